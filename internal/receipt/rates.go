@@ -1,0 +1,4 @@
+package receipt
+
+// Rates are the dated tax rates.
+type Rates struct{}

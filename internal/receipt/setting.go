@@ -1,0 +1,29 @@
+package receipt
+
+import "time"
+
+// Setting is everything beside the sale that its document depends on.
+type Setting struct {
+	Now    time.Time
+	Issuer Issuer
+	// Series are the company's, oldest first.
+	Series []Series
+	// BySummary says that the company reports boletas in daily summaries.
+	BySummary bool
+	Rates     *Rates
+	// Original is the sale's reference, or nil if the company has no such document.
+	Original *Related
+	// Advances match the sale's prepayments one for one, with nil where the
+	// company has no such document.
+	Advances []*Related
+}
+
+// Related is a document of the same company that a sale points at.
+type Related struct {
+	ID       string
+	Status   Status
+	Document *Document
+	// Dependents are the documents, neither rejected nor cancelled, that point at
+	// this one: its notes, and the invoices that deduct it as an advance.
+	Dependents []*Document
+}
