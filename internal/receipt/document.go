@@ -59,6 +59,7 @@ type Line struct {
 	IGV         decimal.Money   `json:"igv"`
 	IVAP        decimal.Money   `json:"ivap,omitzero"`
 	ICBPER      decimal.Money   `json:"icbper,omitzero"`
+	FreeIGV     decimal.Money   `json:"free_igv,omitzero" doc:"The IGV of a free line, which the buyer does not pay."`
 	Total       decimal.Money   `json:"total" doc:"What the buyer pays for the line."`
 }
 
@@ -69,6 +70,7 @@ type Totals struct {
 	Unaffected    decimal.Money `json:"unaffected"`
 	Export        decimal.Money `json:"export"`
 	Free          decimal.Money `json:"free"`
+	FreeIGV       decimal.Money `json:"free_igv"`
 	Discount      decimal.Money `json:"discount"`
 	IGV           decimal.Money `json:"igv"`
 	IVAP          decimal.Money `json:"ivap"`

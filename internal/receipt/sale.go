@@ -55,9 +55,6 @@ type SaleLine struct {
 	ISC         *SaleISC         `json:"isc,omitzero"`
 }
 
-// Affectation is a code of SUNAT's catalog 07: how IGV bears on a line.
-type Affectation string
-
 // IDType is the kind of a buyer's identity document.
 type IDType string
 
