@@ -1,0 +1,114 @@
+package sunat
+
+import (
+	"html"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// Operation names a call.
+type Operation string
+
+const (
+	SendBill      Operation = "sendBill"
+	SendSummary   Operation = "sendSummary"
+	GetStatus     Operation = "getStatus"
+	ConsultStatus Operation = "consultStatus"
+	GetStatusCDR  Operation = "getStatusCdr"
+	Validate      Operation = "validity"
+)
+
+// Operations lists every call.
+var Operations = []Operation{SendBill, SendSummary, GetStatus, ConsultStatus, GetStatusCDR, Validate}
+
+// wireName undoes our one renaming: both SOAP services have a getStatus.
+func (o Operation) wireName() string {
+	if o == ConsultStatus {
+		return string(GetStatus)
+	}
+	return string(o)
+}
+
+// Bounds on what is kept of a reply.
+const (
+	maxRawBytes     = 64 << 10
+	maxMessageBytes = 4 << 10
+)
+
+// Reply is all that a call brought back. Its texts are valid UTF-8 without NUL
+// and hold none of the login's secrets, so they can be stored and shown.
+type Reply struct {
+	Operation Operation
+	// HTTPStatus is 0 if no response came.
+	HTTPStatus int
+	// Raw is the body, cut at 64 KiB.
+	Raw string
+	// Failure says why nothing, or not everything, could be read.
+	Failure string
+	// NeverSent is true only if the request certainly did not leave.
+	NeverSent bool
+
+	// Code is "0" or four digits, from the CDR if there is one, and empty if none was given.
+	Code    string
+	Message string
+	// Status is a query's own answer: a statusCode in Code's form, or the validity API's estadoCp.
+	Status       string
+	Observations []string
+	Ticket       string
+	// CDRZip is the archive as received, and CDR what it says. Neither is set without the other.
+	CDRZip []byte
+	CDR    *CDR
+}
+
+// normalCode returns "0" or four digits, or "" for what is not a code.
+func normalCode(text string) string {
+	number, err := strconv.ParseUint(text, 10, 16)
+	switch {
+	case err != nil || number > 9999:
+		return ""
+	case number == 0:
+		return "0"
+	default:
+		return strconv.FormatUint(10000+number, 10)[1:]
+	}
+}
+
+const redacted = "[redacted]"
+
+// echoedPassword finds our own header in a reply, however the server escaped the value.
+var echoedPassword = regexp.MustCompile(`(?s)(Password(?: [^<>]{0,200}?)?(?:>|&gt;)).{0,1000}?((?:<|&lt;)/(?:\w+:)?Password)`)
+
+// keep sets Raw, and makes every text safe to store.
+func (r *Reply) keep(body []byte, secrets ...string) {
+	var spellings []string
+	for _, secret := range secrets {
+		if secret != "" {
+			quoted := strconv.Quote(secret)
+			spellings = append(spellings, xmlText.Replace(secret), html.EscapeString(secret),
+				namedEntities.Replace(secret), url.QueryEscape(secret), quoted[1:len(quoted)-1], secret)
+		}
+	}
+	safe := func(text string, limit int) string {
+		if strings.Contains(text, "Password") {
+			text = echoedPassword.ReplaceAllString(text, "${1}"+redacted+"${2}")
+		}
+		for _, spelling := range spellings {
+			text = strings.ReplaceAll(text, spelling, redacted)
+		}
+		text = strings.ToValidUTF8(text[:min(len(text), limit)], "\uFFFD")
+		return strings.ReplaceAll(text, "\x00", "\uFFFD")
+	}
+	r.Raw = safe(string(body), maxRawBytes)
+	r.Failure = safe(r.Failure, maxMessageBytes)
+	r.Message = safe(r.Message, maxMessageBytes)
+	for i, observation := range r.Observations {
+		r.Observations[i] = safe(observation, maxMessageBytes)
+	}
+	if r.CDR != nil {
+		r.CDR.Message = r.Message
+	}
+}
+
+var namedEntities = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;", "'", "&apos;")
