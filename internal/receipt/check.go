@@ -1,0 +1,171 @@
+package receipt
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/unavez/unavez/internal/decimal"
+	"github.com/unavez/unavez/internal/fault"
+)
+
+const (
+	// maxItems bounds lines and installments, which SUNAT numbers with three digits.
+	maxItems = 999
+	// daysAhead is how far in the future SUNAT lets a document be dated.
+	daysAhead = 2
+)
+
+// checker holds a normalised sale against the rules that need no arithmetic.
+type checker struct {
+	spot
+	sale    *Sale
+	setting *Setting
+	today   Date
+	issued  Date
+	// original is the document of ours that a note modifies, or nil.
+	original *Document
+}
+
+// check records every problem that shows before the amounts are computed.
+func (s *Sale) check(setting *Setting, p *fault.Problems) {
+	c := checker{spot: spot{problems: p}, sale: s, setting: setting, today: DateOf(setting.Now)}
+	c.issued = cmp.Or(s.IssueDate, c.today)
+	if s.Type.IsNote() && s.Reference != nil && setting.Original != nil {
+		c.original = setting.Original.Document
+	}
+
+	c.documentType(s.Type)
+	c.externalID()
+	c.dates()
+	c.currency()
+	c.customer()
+	c.lines()
+	c.adjustment("/discount", s.Discount)
+	c.adjustment("/service_charge", s.ServiceCharge)
+	c.cashRounding()
+	c.remarks()
+	switch s.Type {
+	case Factura, Boleta:
+		c.invoice()
+	case CreditNote, DebitNote:
+		c.note()
+	}
+}
+
+func (c *checker) externalID() {
+	id := c.sale.ExternalID
+	switch {
+	case id == nil:
+	case tidyLine(*id) == "":
+		c.refuse("/external_id", fault.Invalid, "A blank external_id names no sale. Give 1 to 64 characters, or leave it out.")
+	case strings.ContainsFunc(*id, unicode.IsControl):
+		c.refuse("/external_id", fault.Invalid, "Remove the line breaks and other control characters.")
+	default:
+		c.optionalText("/external_id", *id, textRule{"your name for the sale", 1, 64, ""})
+	}
+}
+
+func (c *checker) dates() {
+	if c.issued != c.today {
+		c.issueDate()
+	}
+	if c.sale.DueDate != "" && c.sale.DueDate < "1900" {
+		c.refuse("/due_date", fault.OutOfRange, "The year is wrong. Leave due_date out if there is none.")
+	}
+}
+
+func (c *checker) issueDate() {
+	days, sunat := facturaDays, "2108"
+	switch {
+	case !c.inBoletaFamily():
+	case c.setting.BySummary:
+		days, sunat = summaryDays, "4443"
+	default:
+		days, sunat = boletaDays, "1079"
+	}
+	earliest, latest := c.today.AddDays(-days), c.today.AddDays(daysAhead)
+	if c.issued > latest {
+		sunat = "2329"
+	}
+	if c.issued < earliest || c.issued > latest {
+		c.refuse("/issue_date", fault.OutOfRange, "Give a date from %s to %s, or leave it out for today, which is %s in Lima (SUNAT %s).",
+			earliest, latest, c.today, sunat)
+	}
+}
+
+// inBoletaFamily reports whether the sale is a boleta or a note on one.
+func (c *checker) inBoletaFamily() bool {
+	switch s := c.sale; {
+	case !s.Type.IsNote():
+		return s.Type == Boleta
+	case c.original != nil:
+		return c.original.InBoletaFamily()
+	case s.Reference != nil:
+		return s.Reference.Type == Boleta
+	default:
+		return strings.HasPrefix(s.Series, "B")
+	}
+}
+
+func (c *checker) currency() {
+	if code := c.sale.Currency; code != "" && !currencyCodes[code] {
+		c.refuse("/currency", fault.Invalid, `Give an ISO 4217 code, such as "PEN" or "USD" (SUNAT 3088).`)
+	}
+	if c.sale.ExchangeRate != nil {
+		c.positive("/exchange_rate", c.sale.ExchangeRate, "the soles paid for one unit of the currency", "")
+	}
+}
+
+func (c *checker) cashRounding() {
+	const limit decimal.Money = 100
+	if c.sale.Rounding < -limit || c.sale.Rounding > limit {
+		c.refuse("/rounding", fault.OutOfRange, "Keep cash rounding between -1.00 and 1.00; more is a discount or a charge (SUNAT 3303).")
+	}
+}
+
+// remarks checks what a document says beside its amounts.
+func (c *checker) remarks() {
+	s := c.sale
+	c.optionalText("/note", s.Note, textRule{"the note", 1, 200, "3006"})
+	c.optionalText("/purchase_order", s.PurchaseOrder, textRule{"the order's number", 1, 20, "4233"})
+	for i, guide := range s.DispatchGuides {
+		at := c.item("/dispatch_guides", i)
+		guide.check(at)
+		if slices.Contains(s.DispatchGuides[:i], guide) {
+			at.refuse("", fault.Invalid, "List each guide once (SUNAT 2364).")
+		}
+	}
+	for i, legend := range s.Legends {
+		at := c.item("/legends", i)
+		switch {
+		case !Legends.has(legend.Code):
+			at.refuse("/code", requiredOr(legend.Code == "", fault.Invalid), "Give a code of catalog 52: 1002 or 2000 to 2012. Free text goes in note (SUNAT 3027).")
+		case legend.Code == "1000":
+			at.refuse("/code", fault.NotAllowed, "Leave out legend 1000: the server writes the amount in words (SUNAT 3014).")
+		case slices.ContainsFunc(s.Legends[:i], func(other Legend) bool { return other.Code == legend.Code }):
+			at.refuse("/code", fault.Invalid, "List each legend once (SUNAT 3014).")
+		default:
+			at.requiredText("/text", legend.Text, textRule{"the legend's text", 1, 200, "3006"})
+		}
+	}
+}
+
+func (g DispatchGuide) check(at spot) {
+	if g.Type != "09" && g.Type != "31" {
+		at.refuse("/type", fault.Invalid, `Give "09" for the sender's guide or "31" for the carrier's (SUNAT 4005).`)
+	}
+	if !isGuideSeries(g.Series) {
+		at.refuse("/series", requiredOr(g.Series == "", fault.Invalid), "Give a guide's series, such as T001, V001, EG07 or 0001 (SUNAT 4006).")
+	}
+	at.number(g.Number, "4006")
+}
+
+func isGuideSeries(series string) bool {
+	switch series {
+	case "EG01", "EG02", "EG03", "EG04", "EG07": // issued on SUNAT's own site
+		return true
+	}
+	return isSeries(series, "TV") || hasDigits(series, 4) || isSeries(series, "G") && allDigits(series[1:])
+}
