@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -89,7 +90,17 @@ func Unmarshal(data []byte) (*Credential, error) {
 	return newCredential(certificate, key)
 }
 
-func (c *Credential) Subject() string      { return c.certificate.Subject.String() }
+// Subject names the certificate's holder for people to read.
+func (c *Credential) Subject() string {
+	var parts []string
+	for _, name := range c.certificate.Subject.Names {
+		// pkix gives the label, but would give in hex the value of one such as organizationIdentifier.
+		label, _, _ := strings.Cut(pkix.RDNSequence{{name}}.String(), "=")
+		parts = append(parts, fmt.Sprintf("%s=%v", label, name.Value))
+	}
+	return strings.Join(parts, ", ")
+}
+
 func (c *Credential) NotBefore() time.Time { return c.certificate.NotBefore }
 func (c *Credential) ExpiresAt() time.Time { return c.certificate.NotAfter }
 
