@@ -1,0 +1,124 @@
+package store
+
+import (
+	"time"
+
+	"github.com/unavez/unavez/internal/fault"
+	"github.com/unavez/unavez/internal/receipt"
+)
+
+// BoletaDelivery says how a company's boletas reach SUNAT.
+type BoletaDelivery string
+
+const (
+	Individually BoletaDelivery = "individual"
+	BySummary    BoletaDelivery = "summary"
+)
+
+// Company is an issuer within a tenant.
+type Company struct {
+	ID             string
+	Tenant         Tenant
+	Issuer         receipt.Issuer
+	BoletaDelivery BoletaDelivery
+	// CredentialsID changes with every upload, and is empty before the first.
+	CredentialsID        string
+	CertificateExpiresAt time.Time
+	Attention            *receipt.Attention
+	CreatedAt            time.Time
+	UpdatedAt            time.Time
+}
+
+// Scope covers this company alone.
+func (c *Company) Scope() Scope { return Scope{c.Tenant, c.ID} }
+
+const selectCompanies = `SELECT id, tenant, issuer, boleta_delivery, credentials_id, certificate_expires_at,
+	attention, created_at, updated_at FROM companies`
+
+func scanCompany(r row) (*Company, error) {
+	c := &Company{}
+	return c, r.Scan(&c.ID, &c.Tenant, asJSON(&c.Issuer), &c.BoletaDelivery, optional{&c.CredentialsID},
+		millis{&c.CertificateExpiresAt}, asJSON(&c.Attention), millis{&c.CreatedAt}, millis{&c.UpdatedAt})
+}
+
+// Company returns a company within the scope, or NotFound.
+func (q Queries) Company(scope Scope, id string) (*Company, error) {
+	return visible(scope)(q.AnyCompany(id))
+}
+
+// AnyCompany returns a company of any tenant, or nil. It is for workers, which act for no caller.
+func (q Queries) AnyCompany(id string) (*Company, error) {
+	return one(q, scanCompany, selectCompanies+` WHERE id = $1`, id)
+}
+
+// LockCompany is Company, and also keeps every other writer away from the
+// company's series and documents. Lock several in the order of their ids, and
+// before writing any event.
+func (tx *Tx) LockCompany(scope Scope, id string) (*Company, error) {
+	lock := ""
+	if tx.postgres {
+		lock = ` FOR NO KEY UPDATE`
+	}
+	return visible(scope)(one(tx.Queries, scanCompany, selectCompanies+` WHERE id = $1 AND tenant = $2`+lock, id, scope.Tenant))
+}
+
+func visible(scope Scope) func(*Company, error) (*Company, error) {
+	return func(c *Company, err error) (*Company, error) {
+		if err == nil && (c == nil || c.Tenant != scope.Tenant || !scope.Sees(c.ID)) {
+			return nil, fault.Missing("company")
+		}
+		return c, err
+	}
+}
+
+// CompanyByRUC returns a tenant's company, or nil.
+func (q Queries) CompanyByRUC(tenant Tenant, ruc string) (*Company, error) {
+	return one(q, scanCompany, selectCompanies+` WHERE tenant = $1 AND ruc = $2`, tenant, ruc)
+}
+
+// Companies lists those within the scope.
+func (q Queries) Companies(scope Scope, page Page) ([]*Company, error) {
+	w := scope.where("id")
+	return all(q, scanCompany, selectCompanies+w.page("id", page), w.args...)
+}
+
+// SoleCompanyID returns the id of the only company within the scope, or "" if
+// there are none or several.
+func (q Queries) SoleCompanyID(scope Scope) (string, error) {
+	if scope.CompanyID != "" {
+		return scope.CompanyID, nil
+	}
+	ids, err := all(q, scanValue[string], `SELECT id FROM companies WHERE tenant = $1 LIMIT 2`, scope.Tenant)
+	if len(ids) != 1 {
+		return "", err
+	}
+	return ids[0], err
+}
+
+// AddCompany reports false if the tenant already has that RUC.
+func (tx *Tx) AddCompany(c *Company) (bool, error) {
+	added, err := tx.exec(`INSERT INTO companies (id, tenant, ruc, issuer, boleta_delivery, created_at, updated_at)
+		VALUES ($1, $2, $3, $4, $5, $6, $6) ON CONFLICT DO NOTHING`,
+		c.ID, c.Tenant, c.Issuer.RUC, asJSON(&c.Issuer), c.BoletaDelivery, millis{&c.CreatedAt})
+	return added == 1, err
+}
+
+// SaveCompany writes a company that the transaction has locked.
+func (tx *Tx) SaveCompany(c *Company) error {
+	return tx.send(`UPDATE companies SET issuer = $2, boleta_delivery = $3, credentials_id = $4,
+		certificate_expires_at = $5, attention = $6, updated_at = $7 WHERE id = $1`,
+		c.ID, asJSON(&c.Issuer), c.BoletaDelivery, optional{&c.CredentialsID},
+		millis{&c.CertificateExpiresAt}, asJSON(&c.Attention), millis{&c.UpdatedAt})
+}
+
+// SealedCredentials returns a company's credentials, or nil.
+func (q Queries) SealedCredentials(companyID string) ([]byte, error) {
+	return one(q, scanValue[[]byte], `SELECT sealed FROM credentials WHERE company_id = $1`, companyID)
+}
+
+// SaveCredentials replaces a company's credentials, which may let held documents go.
+func (tx *Tx) SaveCredentials(companyID string, sealed []byte) error {
+	tx.Signal(DocumentsDue)
+	return tx.send(`INSERT INTO credentials (company_id, sealed) VALUES ($1, $2)
+		ON CONFLICT (company_id) DO UPDATE SET sealed = excluded.sealed`, companyID, sealed)
+}

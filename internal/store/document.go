@@ -1,0 +1,158 @@
+package store
+
+import (
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/unavez/unavez/internal/fault"
+	"github.com/unavez/unavez/internal/receipt"
+)
+
+// Document is an issued document with its state.
+type Document struct {
+	ID string
+	// Scope names the document's tenant and company.
+	Scope
+	receipt.Name
+	IssueDate  receipt.Date
+	ExternalID string
+	ReplacesID string
+	// Hash is the XML's DigestValue.
+	Hash string
+	// CredentialsID names the credentials that signed the XML.
+	CredentialsID string
+	// MailTo is who gets the document once it is accepted, if anyone.
+	MailTo string
+	// BySummary says that it reaches SUNAT in a daily summary.
+	BySummary bool
+	SendBy    receipt.Date
+	State     receipt.State
+	CreatedAt time.Time
+	UpdatedAt time.Time
+	// Content is the JSON of the frozen receipt.Document.
+	Content Packed
+}
+
+// Receipt returns the frozen document.
+func (d *Document) Receipt() (*receipt.Document, error) {
+	content, err := d.Content.Unpack()
+	if err != nil {
+		return nil, err
+	}
+	frozen := &receipt.Document{}
+	return frozen, json.Unmarshal(content, frozen)
+}
+
+const (
+	documentColumns = `documents.id, tenant, company_id, type, series, number, issue_date, external_id, replaces_id,
+		hash, credentials_id, mail_to, by_summary, send_by, state, created_at, updated_at,
+		(SELECT content FROM document_bodies WHERE document_bodies.id = documents.id)`
+	selectDocuments = `SELECT ` + documentColumns + ` FROM documents`
+)
+
+// fields are where documentColumns are read into.
+func (d *Document) fields() []any {
+	return []any{&d.ID, &d.Tenant, &d.CompanyID, &d.Type, &d.Series, &d.Number, &d.IssueDate,
+		optional{&d.ExternalID}, optional{&d.ReplacesID}, &d.Hash, &d.CredentialsID, optional{&d.MailTo},
+		&d.BySummary, &d.SendBy, asJSON(&d.State), millis{&d.CreatedAt}, millis{&d.UpdatedAt}, (*[]byte)(&d.Content)}
+}
+
+func scanDocument(r row) (*Document, error) {
+	d := &Document{}
+	return d, r.Scan(d.fields()...)
+}
+
+// Document returns a document within the scope, or NotFound.
+func (q Queries) Document(scope Scope, id string) (*Document, error) {
+	d, err := q.AnyDocument(id)
+	if err == nil && (d == nil || d.Tenant != scope.Tenant || !scope.Sees(d.CompanyID)) {
+		return nil, fault.Missing("document")
+	}
+	return d, err
+}
+
+// AnyDocument returns a document of any tenant, or nil. It is for workers and signed links.
+func (q Queries) AnyDocument(id string) (*Document, error) {
+	return one(q, scanDocument, selectDocuments+` WHERE id = $1`, id)
+}
+
+// DocumentByName returns a company's document, or nil.
+func (q Queries) DocumentByName(companyID string, name receipt.Name) (*Document, error) {
+	return one(q, scanDocument, selectDocuments+` WHERE company_id = $1 AND series = $2 AND type = $3 AND number = $4`,
+		companyID, name.Series, name.Type, name.Number)
+}
+
+// DocumentXML returns the signed bytes.
+func (q Queries) DocumentXML(id string) ([]byte, error) {
+	packed, err := one(q, scanValue[[]byte], `SELECT xml FROM document_bodies WHERE id = $1`, id)
+	if err != nil {
+		return nil, err
+	}
+	return Packed(packed).Unpack()
+}
+
+// ExternalIDHolders maps each of the external ids that a company's unrejected
+// document holds to that document's id.
+func (q Queries) ExternalIDHolders(company Scope, externalIDs []string) (map[string]string, error) {
+	holders := map[string]string{}
+	if len(externalIDs) == 0 {
+		return holders, nil
+	}
+	// Adding to the column keeps the planner off the company's index, which a young table makes look as good.
+	w := company.where("company_id || ''")
+	among(w, "external_id", externalIDs)
+	w.add("status <> 'rejected'")
+	return holders, q.session.query(`SELECT external_id, id FROM documents`+w.String(), w.args, func(r row) error {
+		var externalID, id string
+		err := r.Scan(&externalID, &id)
+		holders[externalID] = id
+		return err
+	})
+}
+
+// ReplacementID returns the id of the document that replaces another, or "".
+func (q Queries) ReplacementID(id string) (string, error) {
+	return one(q, scanValue[string], `SELECT id FROM documents WHERE replaces_id = $1`, id)
+}
+
+// LiveDependents lists the documents, neither rejected nor cancelled, that point
+// at one: its notes, and the invoices that deduct it.
+func (q Queries) LiveDependents(id string) ([]*Document, error) {
+	return all(q, scanDocument, selectDocuments+` WHERE id IN (SELECT document_id FROM document_links WHERE target_id = $1)
+		AND status NOT IN ('rejected', 'cancelled') ORDER BY id`, id)
+}
+
+// NewDocument is a document as it is first written.
+type NewDocument struct {
+	Document
+	Frozen *receipt.Document
+	XML    Packed
+	// TargetIDs are our documents that it points at, each once.
+	TargetIDs []string
+}
+
+// AddDocument stores a document of a locked company, due for delivery.
+func (tx *Tx) AddDocument(d *NewDocument) error {
+	var customer string
+	if d.Frozen.Customer != nil {
+		customer = d.Frozen.Customer.IDNumber
+	}
+	tx.Signal(DocumentsDue)
+	err := tx.send(`INSERT INTO documents (id, tenant, company_id, type, series, number, issue_date, external_id,
+		replaces_id, customer, currency, payable, hash, credentials_id, mail_to, by_summary, send_by, state, status,
+		next_attempt_at, created_at, updated_at)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $20, $20)`,
+		d.ID, d.Tenant, d.CompanyID, d.Type, d.Series, d.Number, d.IssueDate, optional{&d.ExternalID},
+		optional{&d.ReplacesID}, optional{&customer}, d.Frozen.Currency, int64(d.Frozen.Totals.Payable), d.Hash,
+		d.CredentialsID, optional{&d.MailTo}, d.BySummary, d.SendBy, asJSON(&d.State), d.State.Status(), millis{&d.CreatedAt})
+	if err != nil {
+		return err
+	}
+	for _, target := range d.TargetIDs {
+		if err := tx.send(`INSERT INTO document_links (document_id, target_id) VALUES ($1, $2)`, d.ID, target); err != nil {
+			return err
+		}
+	}
+	return tx.send(`INSERT INTO document_bodies (id, content, xml) VALUES ($1, $2, $3)`, d.ID, []byte(d.Content), []byte(d.XML))
+}

@@ -1,0 +1,58 @@
+package store
+
+import (
+	"time"
+
+	"github.com/unavez/unavez/internal/receipt"
+)
+
+// Event is one change to a document or a company.
+type Event struct {
+	ID string
+	// Scope names the event's tenant and company.
+	Scope
+	// Position counts a tenant's events in the order in which they committed.
+	Position int64
+	Type     receipt.Change
+	// DocumentID and State are set on a document's event, and Attention on a company's.
+	DocumentID string
+	State      *receipt.State
+	Attention  *receipt.Attention
+	CreatedAt  time.Time
+}
+
+func (tx *Tx) addDocumentEvent(d *Document, change receipt.Change) error {
+	return tx.addEvent(&Event{Scope: d.Scope, Type: change, DocumentID: d.ID, State: &d.State, CreatedAt: d.UpdatedAt})
+}
+
+func (tx *Tx) addCompanyEvent(c *Company) error {
+	return tx.addEvent(&Event{Scope: c.Scope(), Type: receipt.CompanyAttention, Attention: c.Attention, CreatedAt: c.UpdatedAt})
+}
+
+func (tx *Tx) addEvent(e *Event) (err error) {
+	e.ID = NewID("evt")
+	e.Position, err = one(tx.Queries, scanValue[int64], `INSERT INTO event_positions (tenant, last) VALUES ($1, 1)
+		ON CONFLICT (tenant) DO UPDATE SET last = event_positions.last + 1 RETURNING last`, e.Tenant)
+	if err != nil {
+		return err
+	}
+	return tx.send(`INSERT INTO events (tenant, position, id, type, company_id, document_id, state, attention, created_at)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
+		e.Tenant, e.Position, e.ID, e.Type, e.CompanyID, optional{&e.DocumentID}, asJSON(&e.State), asJSON(&e.Attention),
+		millis{&e.CreatedAt})
+}
+
+const selectEvents = `SELECT id, tenant, company_id, position, type, document_id, state, attention, created_at FROM events`
+
+func scanEvent(r row) (*Event, error) {
+	e := &Event{}
+	return e, r.Scan(&e.ID, &e.Tenant, &e.CompanyID, &e.Position, &e.Type, optional{&e.DocumentID},
+		asJSON(&e.State), asJSON(&e.Attention), millis{&e.CreatedAt})
+}
+
+// Events lists those within the scope that follow a position, oldest first.
+func (q Queries) Events(scope Scope, after int64, limit int) ([]*Event, error) {
+	w := scope.where("company_id")
+	w.add("position > " + w.bind(after))
+	return all(q, scanEvent, selectEvents+w.String()+` ORDER BY position LIMIT `+w.bind(limit), w.args...)
+}

@@ -1,0 +1,52 @@
+-- +goose Up
+-- status and attention repeat what state holds, for the filters' sake.
+CREATE TABLE documents (
+    id              TEXT COLLATE "C" PRIMARY KEY,
+    tenant          TEXT COLLATE "C" NOT NULL,
+    company_id      TEXT COLLATE "C" NOT NULL,
+    type            TEXT NOT NULL,
+    series          TEXT COLLATE "C" NOT NULL,
+    number          BIGINT NOT NULL,
+    issue_date      TEXT COLLATE "C" NOT NULL,
+    external_id     TEXT COLLATE "C",
+    replaces_id     TEXT COLLATE "C",
+    customer        TEXT,
+    currency        TEXT NOT NULL,
+    payable         BIGINT NOT NULL,
+    hash            TEXT NOT NULL,
+    credentials_id  TEXT COLLATE "C" NOT NULL,
+    mail_to         TEXT,
+    by_summary      BOOLEAN NOT NULL,
+    send_by         TEXT COLLATE "C" NOT NULL,
+    state           TEXT NOT NULL,
+    status          TEXT NOT NULL,
+    attention       TEXT,
+    next_attempt_at BIGINT,
+    created_at      BIGINT NOT NULL,
+    updated_at      BIGINT NOT NULL
+);
+CREATE UNIQUE INDEX documents_by_name ON documents (company_id, series, type, number);
+-- A rejected document gives up its external_id, and is still found by it.
+CREATE UNIQUE INDEX documents_by_external_id
+    ON documents (tenant, external_id, company_id, (CASE WHEN status = 'rejected' THEN id ELSE '' END))
+    WHERE external_id IS NOT NULL;
+CREATE UNIQUE INDEX documents_by_replaced ON documents (replaces_id) WHERE replaces_id IS NOT NULL;
+CREATE INDEX documents_by_tenant ON documents (tenant, id);
+CREATE INDEX documents_by_company ON documents (company_id, id);
+CREATE INDEX documents_by_customer ON documents (tenant, customer, id) WHERE customer IS NOT NULL;
+CREATE INDEX documents_by_attention ON documents (tenant, id) WHERE attention IS NOT NULL;
+
+-- Kept apart so that a change of state rewrites a small row. Both are compressed.
+CREATE TABLE document_bodies (
+    id      TEXT COLLATE "C" PRIMARY KEY,
+    content BYTEA NOT NULL,
+    xml     BYTEA NOT NULL
+);
+
+-- A note points at its original, and a final invoice at its advances.
+CREATE TABLE document_links (
+    document_id TEXT COLLATE "C" NOT NULL,
+    target_id   TEXT COLLATE "C" NOT NULL,
+    PRIMARY KEY (document_id, target_id)
+);
+CREATE INDEX document_links_by_target ON document_links (target_id);

@@ -1,0 +1,52 @@
+-- +goose Up
+-- status and attention repeat what state holds, for the filters' sake.
+CREATE TABLE documents (
+    id              TEXT PRIMARY KEY,
+    tenant          TEXT NOT NULL,
+    company_id      TEXT NOT NULL,
+    type            TEXT NOT NULL,
+    series          TEXT NOT NULL,
+    number          INTEGER NOT NULL,
+    issue_date      TEXT NOT NULL,
+    external_id     TEXT,
+    replaces_id     TEXT,
+    customer        TEXT,
+    currency        TEXT NOT NULL,
+    payable         INTEGER NOT NULL,
+    hash            TEXT NOT NULL,
+    credentials_id  TEXT NOT NULL,
+    mail_to         TEXT,
+    by_summary      INTEGER NOT NULL,
+    send_by         TEXT NOT NULL,
+    state           TEXT NOT NULL,
+    status          TEXT NOT NULL,
+    attention       TEXT,
+    next_attempt_at INTEGER,
+    created_at      INTEGER NOT NULL,
+    updated_at      INTEGER NOT NULL
+) STRICT;
+CREATE UNIQUE INDEX documents_by_name ON documents (company_id, series, type, number);
+-- A rejected document gives up its external_id, and is still found by it.
+CREATE UNIQUE INDEX documents_by_external_id
+    ON documents (tenant, external_id, company_id, (CASE WHEN status = 'rejected' THEN id ELSE '' END))
+    WHERE external_id IS NOT NULL;
+CREATE UNIQUE INDEX documents_by_replaced ON documents (replaces_id) WHERE replaces_id IS NOT NULL;
+CREATE INDEX documents_by_tenant ON documents (tenant, id);
+CREATE INDEX documents_by_company ON documents (company_id, id);
+CREATE INDEX documents_by_customer ON documents (tenant, customer, id) WHERE customer IS NOT NULL;
+CREATE INDEX documents_by_attention ON documents (tenant, id) WHERE attention IS NOT NULL;
+
+-- Kept apart so that a change of state rewrites a small row. Both are compressed.
+CREATE TABLE document_bodies (
+    id      TEXT PRIMARY KEY,
+    content BLOB NOT NULL,
+    xml     BLOB NOT NULL
+) STRICT;
+
+-- A note points at its original, and a final invoice at its advances.
+CREATE TABLE document_links (
+    document_id TEXT NOT NULL,
+    target_id   TEXT NOT NULL,
+    PRIMARY KEY (document_id, target_id)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX document_links_by_target ON document_links (target_id);

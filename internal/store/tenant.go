@@ -1,0 +1,60 @@
+package store
+
+import (
+	"encoding/base32"
+	"strings"
+
+	"github.com/google/uuid"
+)
+
+// Environment is one of an account's two halves, which share nothing.
+type Environment string
+
+const (
+	Test Environment = "test"
+	Live Environment = "live"
+)
+
+// Tenant is one environment of one account.
+type Tenant string
+
+func TenantOf(account string, environment Environment) Tenant {
+	return Tenant(string(environment) + "/" + account)
+}
+
+func (t Tenant) Environment() Environment {
+	environment, _, _ := strings.Cut(string(t), "/")
+	return Environment(environment)
+}
+
+func (t Tenant) Account() string {
+	_, account, _ := strings.Cut(string(t), "/")
+	return account
+}
+
+// Scope is what a caller can see: a tenant, or one company of it.
+type Scope struct {
+	Tenant    Tenant
+	CompanyID string
+}
+
+// Sees reports whether the scope covers a company of its tenant. Only a whole
+// tenant's scope covers the empty id, which stands for no company in particular.
+func (s Scope) Sees(companyID string) bool { return s.CompanyID == "" || s.CompanyID == companyID }
+
+// where starts a query's conditions with those that keep it within the scope.
+func (s Scope) where(companyColumn string) *where {
+	w := &where{}
+	w.add("tenant = " + w.bind(s.Tenant))
+	compare(w, companyColumn+" =", s.CompanyID)
+	return w
+}
+
+// This alphabet sorts as the bytes do, and has no letters that look like digits.
+var idEncoding = base32.NewEncoding("0123456789abcdefghjkmnpqrstvwxyz").WithPadding(base32.NoPadding)
+
+// NewID returns a UUIDv7 behind a prefix such as "doc". Later ids sort after earlier ones.
+func NewID(prefix string) string {
+	id := uuid.Must(uuid.NewV7())
+	return prefix + "_" + idEncoding.EncodeToString(id[:])
+}
