@@ -23,6 +23,7 @@ type Document struct {
 	Customer      *Customer       `json:"customer"`
 
 	TaxRate       decimal.Decimal `json:"tax_rate" doc:"The percentage of IGV or IVAP."`
+	TaxIncluded   bool            `json:"tax_included" doc:"Whether lines were priced by unit_price rather than unit_value."`
 	Lines         []Line          `json:"lines"`
 	Totals        Totals          `json:"totals"`
 	AmountInWords string          `json:"amount_in_words"`
@@ -45,6 +46,7 @@ type Document struct {
 
 // Line is a computed line.
 type Line struct {
+	Line        int             `json:"line,omitzero" doc:"On a credit note, the original's line that this is part of."`
 	Description string          `json:"description"`
 	Quantity    decimal.Decimal `json:"quantity"`
 	Unit        string          `json:"unit"`
@@ -56,11 +58,20 @@ type Line struct {
 	Discount    decimal.Money   `json:"discount,omitzero" doc:"What discounts take off the value."`
 	Value       decimal.Money   `json:"value" doc:"After discounts, before taxes."`
 	ISC         decimal.Money   `json:"isc,omitzero"`
+	Excise      *Excise         `json:"isc_detail,omitzero"`
 	IGV         decimal.Money   `json:"igv"`
 	IVAP        decimal.Money   `json:"ivap,omitzero"`
 	ICBPER      decimal.Money   `json:"icbper,omitzero"`
 	FreeIGV     decimal.Money   `json:"free_igv,omitzero" doc:"The IGV of a free line, which the buyer does not pay."`
 	Total       decimal.Money   `json:"total" doc:"What the buyer pays for the line."`
+}
+
+// Excise is how a line's ISC is reported: Amount is Rate percent of Base.
+type Excise struct {
+	System string          `json:"system" enum:"01,02,03"`
+	Rate   decimal.Decimal `json:"rate"`
+	Base   decimal.Money   `json:"base"`
+	Amount decimal.Money   `json:"amount" doc:"Reported on a free line too, though not charged."`
 }
 
 // Totals are a document's sums in its currency; detraction and perception are in soles.
