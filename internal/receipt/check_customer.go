@@ -21,7 +21,8 @@ func (c *checker) customer() {
 	if c.sale.Type.IsNote() {
 		name.most = 1000
 	}
-	if buyer.identified() || c.sale.Type == Factura {
+	inherited := c.original != nil && c.original.Customer.identified()
+	if buyer.identified() && !inherited || c.sale.Type == Factura {
 		at.requiredText("/name", buyer.Name, name)
 	} else {
 		at.optionalText("/name", buyer.Name, name)

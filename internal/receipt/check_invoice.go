@@ -1,7 +1,6 @@
 package receipt
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -28,16 +27,31 @@ func (c *checker) invoice() {
 		c.forbid("/customer/id_type", c.buyerIDType() == RUC && (isExport(operation) || operation == "0401"),
 			"A boleta to a buyer abroad cannot name a RUC; give a passport or foreign document (SUNAT 2800).")
 	}
-	if isExport(operation) {
-		c.everyLine(only(Export), `Every line of an export has affectation "40"; put the rest on another document (SUNAT 2642, 3107).`)
-	} else if c.anyLine(Rice) {
-		c.everyLine(only(Rice), `Rice under IVAP ("17") shares a document with nothing else; put this line on another (SUNAT 2644).`)
-	}
+	c.mixture(operation)
 	c.prepayments()
 	c.installments(c.issued, "3267")
 	c.detraction()
 	c.withholding()
 	c.perception()
+}
+
+// mixture refuses lines that cannot share a document.
+func (c *checker) mixture(operation string) {
+	switch {
+	case isExport(operation):
+		c.everyLine(only(Export), `Every line of an export has affectation "40"; put the rest on another document (SUNAT 2642, 3107).`)
+	case c.anyLine(Export):
+		c.everyLine(func(a Affectation) bool { return a != Export },
+			"An export goes on a document of its own, under an operation from 0200 to 0208 (SUNAT 2642, 3107).")
+	default:
+		c.riceAlone()
+	}
+}
+
+func (c *checker) riceAlone() {
+	if c.anyLine(Rice) {
+		c.everyLine(only(Rice), `Rice under IVAP ("17") shares a document with nothing else; put this line on another (SUNAT 2644).`)
+	}
 }
 
 func isExport(operation string) bool { return strings.HasPrefix(operation, "020") }
@@ -57,24 +71,11 @@ func (c *checker) operation() string {
 		} else {
 			c.refuse("/operation_type", fault.Invalid, "Give a code of catalog 51 for a sale, or leave it out to have it derived (SUNAT 3206).")
 		}
-		return c.impliedOperation()
+		implied := *s
+		implied.OperationType = ""
+		return implied.operationType()
 	}
-	return cmp.Or(s.OperationType, c.impliedOperation())
-}
-
-func (c *checker) impliedOperation() string {
-	switch s := c.sale; {
-	case c.anyLine(Export) && s.CountryOfUse != "":
-		return "0201"
-	case c.anyLine(Export):
-		return "0200"
-	case s.Detraction != nil:
-		return "1001"
-	case s.Perception != nil:
-		return "2001"
-	default:
-		return "0101"
-	}
+	return s.operationType()
 }
 
 // unsupportedOperations says what data each would need.
@@ -101,8 +102,6 @@ func (c *checker) operationFits(operation string) {
 		"A detraction makes the operation 1001, so it cannot go with an export or another operation_type (SUNAT 3128).")
 	c.forbid("/perception", s.Perception != nil && operation != "2001",
 		"A perception makes the operation 2001, so it cannot go with a detraction, an export or another operation_type (SUNAT 3308).")
-	c.forbid("/operation_type", !isExport(operation) && c.anyLine(Export),
-		`Lines with affectation "40" are an export: give an operation from 0200 to 0208, or leave it out.`)
 	switch {
 	case operation == "1001" && s.Detraction == nil:
 		c.refuse("/detraction", fault.Required, "Operation 1001 needs the detraction's code, percent and account (SUNAT 3127).")

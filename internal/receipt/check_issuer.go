@@ -49,9 +49,10 @@ func (i *Issuer) Check(p *fault.Problems) {
 func (a *Address) check(at spot) {
 	a.normalize()
 	at.requiredText("/street", a.Street, textRule{"the street and number", 3, 200, "4094"})
-	at.requiredText("/district", a.District, textRule{"the district", 1, 30, "4098"})
-	at.requiredText("/province", a.Province, textRule{"the province", 1, 30, "4096"})
-	at.requiredText("/department", a.Department, textRule{"the department", 1, 30, "4097"})
+	// SUNAT takes 30 characters of each name. Some districts have more, which the XML cuts and the print keeps.
+	at.requiredText("/district", a.District, textRule{"the district", 2, 60, ""})
+	at.requiredText("/province", a.Province, textRule{"the province", 2, 30, "4096"})
+	at.requiredText("/department", a.Department, textRule{"the department", 2, 30, "4097"})
 	// Congress creates districts every year, so only the department is held to a list.
 	if !hasDigits(a.Ubigeo, 6) || a.Ubigeo < "01" || a.Ubigeo >= "26" {
 		at.refuse("/ubigeo", requiredOr(a.Ubigeo == "", fault.Invalid),

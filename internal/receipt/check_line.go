@@ -19,14 +19,18 @@ func (c *checker) lines() {
 	case len(s.Lines) == 0 && s.Type != CreditNote:
 		c.refuse("/lines", fault.Required, "Give 1 to %d lines.", maxItems)
 	}
-	pricedBy := ""
+	pricedBy, inParts := "", s.creditsParts()
 	for i := range s.Lines {
 		line, at := &s.Lines[i], c.item("/lines", i)
 		if line.Line != nil {
 			c.creditedLine(line, at)
 			continue
 		}
-		c.product(line, at)
+		if inParts {
+			at.refuse("/line", fault.Required, "Either every line points at one of the original's, or none does. Credit this one in a note of its own.")
+			continue
+		}
+		line.check(at)
 		field := c.price(line, at)
 		if pricedBy == "" {
 			pricedBy = field
@@ -36,13 +40,9 @@ func (c *checker) lines() {
 	}
 }
 
-// product checks all of a line but its price.
-func (c *checker) product(line *SaleLine, at spot) {
-	description := textRule{"the description", 1, 500, "2026, 2027"}
-	if c.sale.Type.IsNote() {
-		description.least, description.sunat = 3, "4084"
-	}
-	at.requiredText("/description", line.Description, description)
+// check covers all of a line but its price.
+func (line *SaleLine) check(at spot) {
+	at.requiredText("/description", line.Description, textRule{"the description", 1, 500, "2026, 2027"})
 	at.optionalText("/code", line.Code, textRule{"the product's code", 1, 30, "4269"})
 	if !unitCodes[line.Unit] {
 		at.refuse("/unit", fault.Invalid, "Give a code of catalog 03, such as NIU (unit), ZZ (service), KGM (kilogram), LTR (litre), MTR (metre) or BX (box) (SUNAT 2936).")
@@ -97,29 +97,27 @@ func (c *checker) price(line *SaleLine, at spot) string {
 	case line.Affectation.Free():
 		at.refuse(field, fault.OutOfRange, "Give what the gift is worth; its affectation keeps it from being charged (SUNAT 3105, 3224).")
 	case c.sale.Type != CreditNote: // a credit note may correct words alone
-		at.refuse(field, fault.OutOfRange, "%s", zeroLineAdvice)
+		at.refuse(field, fault.OutOfRange, `A line that is paid for needs a price. For a gift, give what it is worth and a free affectation, such as "15" (SUNAT 3105).`)
 	}
 	return field
 }
 
-const zeroLineAdvice = `A line that is paid for must be worth at least 0.01. For a gift, give what it is worth and a free affectation, such as "15" (SUNAT 3105).`
-
 func (isc *SaleISC) check(at spot, affectation Affectation) {
 	at.forbid("/isc", affectation == Export, "An export bears no ISC; remove it (SUNAT 3107, 3223).")
 	at.forbid("/isc", affectation == Rice, "Rice under IVAP bears no ISC; remove it (SUNAT 2650, 3223).")
-	if isc.System != "01" && isc.System != "02" && isc.System != "03" {
+	if isc.System != iscOnValue && isc.System != iscPerUnit && isc.System != iscOnRetailPrice {
 		at.refuse("/isc/system", requiredOr(isc.System == "", fault.Invalid),
 			`Give "01" (a rate on the value), "02" (an amount per unit) or "03" (a rate on the retail price) (SUNAT 2041, 2373).`)
 		return
 	}
-	if isc.System == "02" {
+	if isc.System == iscPerUnit {
 		at.positive("/isc/amount_per_unit", isc.AmountPerUnit, "the ISC on one unit", "3104")
 		at.forbid("/isc/rate", isc.Rate != nil, "System 02 takes amount_per_unit, not a rate.")
 	} else {
 		at.percentage("/isc/rate", isc.Rate, 999, "3102, 3104")
 		at.forbid("/isc/amount_per_unit", isc.AmountPerUnit != nil, "Only system 02 takes amount_per_unit.")
 	}
-	if isc.System == "03" {
+	if isc.System == iscOnRetailPrice {
 		at.positive("/isc/retail_price", isc.RetailPrice, "the retail price of one unit", "3108")
 	} else {
 		at.forbid("/isc/retail_price", isc.RetailPrice != nil, "Only system 03 takes retail_price.")

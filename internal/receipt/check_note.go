@@ -4,7 +4,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/unavez/unavez/internal/decimal"
 	"github.com/unavez/unavez/internal/fault"
+)
+
+// The reasons that bind a note's lines to one affectation. The last is a debit note's.
+const (
+	exportReason  = "11"
+	riceReason    = "12"
+	penaltyReason = "13"
 )
 
 // note checks what only a credit or debit note has.
@@ -25,7 +33,7 @@ func (c *checker) note() {
 	} else {
 		c.forbid("/detraction", s.Detraction != nil, "A credit note has no detraction; remove it.")
 	}
-	if s.Type == CreditNote && s.ReasonCode == "13" {
+	if s.reschedules() {
 		c.newTerms()
 	} else {
 		c.forbid("/installments", len(s.Installments) > 0, "Among notes, only a credit note with reason 13 has installments.")
@@ -35,10 +43,10 @@ func (c *checker) note() {
 func (c *checker) reference() {
 	s := c.sale
 	if s.Reference == nil {
-		if s.Type != DebitNote || s.ReasonCode != "13" || c.inBoletaFamily() {
-			c.refuse("/reference", fault.Required, "Name the document that the note modifies (SUNAT 2524).")
-		} else {
-			c.requireBuyer("Give the buyer who owes the penalty, or a reference to take it from (SUNAT 2679).")
+		// A daily summary, which alone can cancel a note in a B series, has no line without a reference.
+		penalty := s.Type == DebitNote && s.ReasonCode == penaltyReason
+		if !penalty || c.inBoletaFamily() || c.buyerIDType() != RUC {
+			c.refuse("/reference", fault.Required, "Name the document that the note modifies. Only a penalty charged to a RUC in an F series needs none (SUNAT 2524).")
 		}
 		return
 	}
@@ -58,7 +66,7 @@ func (c *checker) reference() {
 	if c.original != nil {
 		c.agreesWithOriginal()
 	}
-	if date := c.originalDate(); c.issued < date && (s.Type != CreditNote || s.ReasonCode != "10") {
+	if date := c.originalDate(); c.issued < date && (s.Type != CreditNote || s.ReasonCode != otherReason) {
 		c.refuse("/issue_date", fault.OutOfRange, "A note cannot be dated before its original, which is of %s (SUNAT 2885).", date)
 	}
 }
@@ -100,11 +108,11 @@ func (c *checker) reasonCode() {
 		return
 	}
 	switch {
-	case code == "11":
+	case code == exportReason:
 		c.everyLine(only(Export), `Reason 11 adjusts an export, so every line has affectation "40" (SUNAT 2642).`)
-	case code == "12":
+	case code == riceReason:
 		c.everyLine(only(Rice), `Reason 12 adjusts rice under IVAP, so every line has affectation "17" (SUNAT 2644).`)
-	case code == "13" && !credit:
+	case code == penaltyReason && !credit:
 		c.everyLine(only(Unaffected), `A penalty bears no IGV: give affectation "30" (SUNAT 3507).`)
 	case c.anyLine(Rice):
 		c.refuse("/reason_code", fault.Mismatch, "%s", riceNoteAdvice)
@@ -118,13 +126,25 @@ func (c *checker) reasonCode() {
 
 const riceNoteAdvice = "A note on rice under IVAP takes reason 12 (SUNAT 3230)."
 
+// creditsParts reports whether the sale credits its original's lines rather than lines of its own.
+func (s *Sale) creditsParts() bool {
+	return s.Type == CreditNote && (len(s.Lines) == 0 || slices.ContainsFunc(s.Lines, func(line SaleLine) bool { return line.Line != nil }))
+}
+
 // creditsSomething refuses a credit note without lines unless its reason says what it credits.
 func (c *checker) creditsSomething() {
 	s := c.sale
+	if s.creditsParts() || s.reschedules() {
+		const shared = "This note takes its amounts from the original. To set them yourself, give lines with a description and a price."
+		c.forbid("/discount", s.Discount.of(decimal.MaxMoney) != 0, shared)
+		c.forbid("/service_charge", s.ServiceCharge.of(decimal.MaxMoney) != 0, shared)
+		c.forbid("/rounding", s.Rounding != 0, shared)
+	}
 	switch {
-	case s.ReasonCode == "13":
+	case s.reschedules():
 		c.forbid("/lines", len(s.Lines) > 0, "Reason 13 changes the terms of payment and credits nothing; leave the lines out (SUNAT 3315).")
 	case len(s.Lines) > 0:
+	case s.ReasonCode == riceReason && c.original != nil && c.original.SellsRice(): // the only reason that such a note can have
 	case !slices.Contains([]string{"01", "02", "06"}, s.ReasonCode):
 		c.refuse("/lines", fault.Required, "Say what is credited, as {line, quantity} or as whole lines. Only reasons 01, 02 and 06 credit everything without lines.")
 	case c.referenceIsElsewhere():
@@ -166,7 +186,9 @@ func (c *checker) creditedLine(line *SaleLine, at spot) {
 	case c.original.Lines[number-1].ICBPER > 0 && line.Quantity != nil:
 		at.bags(*line.Quantity)
 	}
-	at.positive("/quantity", line.Quantity, "the quantity to credit", "2139")
+	if line.Quantity != nil { // without one, all that is left of the line is credited
+		at.positive("/quantity", line.Quantity, "the quantity to credit", "2139")
+	}
 
 	const inherited = "This comes from the original's line. Give only line and quantity, or leave line out and describe what is credited."
 	at.forbid("/description", line.Description != "", inherited)

@@ -55,7 +55,7 @@ func (c *checker) perception() {
 	if s.Perception == nil {
 		return
 	}
-	if code := s.Perception.Code; code != "51" && code != "52" && code != "53" {
+	if code := s.Perception.Code; perceptionPercents[code].IsZero() {
 		c.refuse("/perception/code", requiredOr(code == "", fault.Invalid), `Give "51" (2%%, the usual one), "52" (1%%, fuel) or "53" (0.5%%, to another agent) (SUNAT 3071, 3093).`)
 	}
 	c.forbid("/perception", s.Type == Factura && len(s.Installments) > 0,

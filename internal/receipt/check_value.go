@@ -3,6 +3,7 @@ package receipt
 import (
 	"strconv"
 	"strings"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/unavez/unavez/internal/decimal"
@@ -56,9 +57,14 @@ func (s spot) optionalText(field, text string, rule textRule) {
 	if text == "" || len(text) <= rule.most && len(text) >= rule.least*utf8.UTFMax {
 		return
 	}
-	if length := utf8.RuneCountInString(text); length < rule.least || length > rule.most {
+	length := utf8.RuneCountInString(text)
+	switch {
+	case length < rule.least || length > rule.most:
 		s.refuse(field, fault.OutOfRange, "Write %s in %d to %d characters, not %d%s.",
 			rule.noun, rule.least, rule.most, length, citing(rule.sunat))
+	case rule.sunat != "" && len(text) > rule.most && len(utf16.Encode([]rune(text))) > rule.most:
+		// SUNAT measures text in Java, which counts UTF-16 units.
+		s.refuse(field, fault.OutOfRange, "Write %s in at most %d characters, counting an emoji as two%s.", rule.noun, rule.most, citing(rule.sunat))
 	}
 }
 

@@ -12,10 +12,10 @@ func (s *Sale) Normalize() {
 	s.Series = tidyUpper(s.Series)
 	s.Currency = tidyUpper(s.Currency)
 	if s.Currency == "" && s.Reference == nil {
-		s.Currency = "PEN"
+		s.Currency = soles
 	}
 	s.OperationType = tidyDigits(s.OperationType, 4)
-	s.PurchaseOrder = tidyLine(s.PurchaseOrder)
+	s.PurchaseOrder = tidyID(s.PurchaseOrder)
 	s.CountryOfUse = tidyUpper(s.CountryOfUse)
 	s.Note = tidyLine(s.Note)
 	s.ReasonCode = tidyDigits(s.ReasonCode, 2)

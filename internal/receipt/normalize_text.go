@@ -26,7 +26,7 @@ func tidyDigits(code string, width int) string {
 	return code
 }
 
-// tidyID closes up an identity number typed in groups, since SUNAT takes no spaces in one.
+// tidyID closes up an identity or order number typed in groups, since SUNAT takes no spaces in one.
 func tidyID(number string) string { return strings.ReplaceAll(tidyLine(number), " ", "") }
 
 // tidy drops what XML cannot hold or nobody can see, and composes accents so
