@@ -1,8 +1,6 @@
 package ubl
 
 import (
-	"slices"
-
 	"github.com/unavez/unavez/internal/decimal"
 	"github.com/unavez/unavez/internal/receipt"
 )
@@ -30,9 +28,7 @@ func (w *writer) dailyLine(position int64, line receipt.SummaryLine) {
 	w.text("cbc:ID", document.Label())
 	w.dailyBuyer(document)
 	if original := document.Reference; original != nil {
-		w.open("cac:BillingReference/cac:InvoiceDocumentReference")
-		w.text("cbc:ID", receipt.Name{Series: original.Series, Number: original.Number}.Label())
-		w.text("cbc:DocumentTypeCode", original.Type.Code())
+		w.openReference("cac:BillingReference/cac:InvoiceDocumentReference", original.Series, original.Number, original.Type.Code())
 		w.close()
 	}
 	if document.Perception != nil && state == lineAdds {
@@ -107,7 +103,7 @@ func givenAway(document *receipt.Document, kind receipt.Affectation) (value deci
 // dailyTaxes always writes IGV or IVAP with its rate, though it be of nothing (2278, 2992).
 func (w *writer) dailyTaxes(document *receipt.Document) {
 	totals, rate := &document.Totals, document.TaxRate.String()
-	if slices.ContainsFunc(document.Lines, func(line receipt.Line) bool { return line.Affectation == receipt.Rice }) {
+	if document.SellsRice() {
 		w.dailyTax(receipt.SchemeIVAP, totals.IVAP, rate)
 	} else {
 		w.dailyTax(receipt.SchemeIGV, totals.IGV, rate)
@@ -130,12 +126,6 @@ func (w *writer) dailyTax(scheme receipt.TaxScheme, amount decimal.Money, rate s
 	w.amount("cbc:TaxAmount", amount)
 	w.open("cac:TaxCategory")
 	w.optional("cbc:Percent", rate)
-	w.open("cac:TaxScheme")
-	w.text("cbc:ID", scheme.ID)
-	w.text("cbc:Name", scheme.Name)
-	w.text("cbc:TaxTypeCode", scheme.TypeCode)
-	w.close()
-	w.close()
-	w.close()
+	w.closeSubtotal(scheme)
 	w.close()
 }
