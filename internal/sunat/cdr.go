@@ -126,12 +126,12 @@ func withoutIDType(party string) string {
 
 // answers reports whether everything by which the CDR names a file names this one.
 func (c *CDR) answers(name FileName) bool {
-	if _, named := ParseFileName(c.FileName); named && unpadded(c.FileName) != unpadded(name.String()) {
+	if _, named := ParseFileName(c.FileName); named && unpadded(c.FileName) != name.Unpadded() {
 		return false
 	}
 	if c.IssuerRUC != "" && c.IssuerRUC != name.RUC || c.TypeCode != "" && c.TypeCode != name.Type {
 		return false
 	}
 	reference := unpadded(c.ReferenceID)
-	return reference == unpadded(name.Label()) || reference == unpadded(name.String())
+	return reference == unpadded(name.Label()) || reference == name.Unpadded()
 }

@@ -1,6 +1,7 @@
 package sunat
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -44,10 +45,13 @@ func (n FileName) String() string {
 	return n.RUC + "-" + n.Type + "-" + n.Series + "-" + n.Digits
 }
 
+// Unpadded is the same for every way to write a name's number.
+func (n FileName) Unpadded() string { return unpadded(n.String()) }
+
 // unpadded drops the zeros before the number that ends a name or a label.
 func unpadded(name string) string {
 	number := strings.LastIndexByte(name, '-') + 1
-	return name[:number] + strings.TrimLeft(name[number:], "0")
+	return name[:number] + cmp.Or(strings.TrimLeft(name[number:], "0"), "0")
 }
 
 var (
