@@ -66,7 +66,10 @@ func TestCatalogsAreSunats(t *testing.T) {
 			theirs[number] = append(theirs[number], cells[0])
 		}
 	}
-	theirs["10"] = append(theirs["10"], "13") // penalties came after the workbook
+	// The workbook of August 2026 added these to February's.
+	theirs["10"] = append(theirs["10"], "13")
+	theirs["54"] = append(theirs["54"], "038", "042", "043", "046", "047")
+	slices.Sort(theirs["54"])
 	for number, catalog := range map[string]Catalog{"09": CreditNote.Reasons(), "10": DebitNote.Reasons(), "52": Legends, "54": Detractions} {
 		var ours []string
 		for _, entry := range catalog {

@@ -20,6 +20,9 @@ func (d *Document) check(sale *Sale, setting *Setting, p *fault.Problems) {
 	if d.InBoletaFamily() && !d.Customer.identified() {
 		d.checkAnonymous(body)
 	}
+	if d.Currency != soles {
+		d.checkBagTax(body)
+	}
 	if d.Type.IsNote() {
 		d.checkNote(setting, body)
 	} else {
@@ -40,6 +43,17 @@ func (d *Document) checkAnonymous(body spot) {
 	case payable > anonymousLimit:
 		body.refuse("/customer", fault.Required,
 			"Above S/ %s a boleta or its note names the buyer: give id_type, id_number and name. This one comes to S/ %s (SUNAT 2514).", anonymousLimit, payable)
+	}
+}
+
+// checkBagTax refuses a currency so small that the tax on one bag has more digits than SUNAT takes.
+func (d *Document) checkBagTax(body spot) {
+	const mostPerBag decimal.Money = 999_99
+	for i := range d.Lines {
+		if line := &d.Lines[i]; line.ICBPER > 0 && line.ICBPER > mostPerBag.Times(line.Quantity) {
+			body.item("/lines", i).refuse("/plastic_bag", fault.OutOfRange,
+				"In %s the tax on one bag passes %s. Check exchange_rate, or sell the bags in soles (SUNAT 2892).", d.Currency, mostPerBag)
+		}
 	}
 }
 

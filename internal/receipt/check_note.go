@@ -66,7 +66,8 @@ func (c *checker) reference() {
 	if c.original != nil {
 		c.agreesWithOriginal()
 	}
-	if date := c.originalDate(); c.issued < date && (s.Type != CreditNote || s.ReasonCode != otherReason) {
+	miscellaneous := s.Type == CreditNote && s.ReasonCode == otherReason || s.Type == DebitNote && s.ReasonCode == "03"
+	if date := c.originalDate(); c.issued < date && !miscellaneous {
 		c.refuse("/issue_date", fault.OutOfRange, "A note cannot be dated before its original, which is of %s (SUNAT 2885).", date)
 	}
 }

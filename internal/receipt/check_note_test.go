@@ -116,6 +116,8 @@ func TestCheckDebitNote(t *testing.T) {
 		{`"lines":[]`, `/lines`},
 		{aPart, `/lines/0/line`},
 		{linesOf(`"unit_price":"0"`), `/lines/0/unit_price #3105`},
+		{`"issue_date":"2027-03-14"`, `/issue_date #2885`},
+		{`"issue_date":"2027-03-14","reason_code":"03"`, ``},
 		{penalty, ``},
 		{`"reason_code":"13"`, `/lines/0/affectation #3507`},
 	})

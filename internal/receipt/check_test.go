@@ -220,6 +220,8 @@ func TestCheckLines(t *testing.T) {
 		{linesOf(byValue + `"0.004"`), `/lines/0/unit_value #3105`},
 		{linesOf(`"plastic_bag":true,"quantity":"99999"`), ``},
 		{linesOf(`"plastic_bag":true,"quantity":"100000"`, `"plastic_bag":true,"quantity":"1.5"`), `/lines/0/quantity /lines/1/quantity #2892`},
+		{`"currency":"COP","exchange_rate":"0.0009",` + linesOf(`"plastic_bag":true`), ``},
+		{`"currency":"PYG","exchange_rate":"0.0005",` + linesOf(`"plastic_bag":true`), `/lines/0/plastic_bag #2892`},
 		{linesOf(`"affectation":"17"`, `"affectation":"17"`), ``},
 		{linesOf(`"affectation":"17"`, `"affectation":"20"`), `/lines/1/affectation #2644`},
 	})
