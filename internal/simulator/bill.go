@@ -22,17 +22,20 @@ type bill struct {
 	taxTotal    decimal.Decimal
 	taxes       taxes
 	adjustments adjustments
-	// totals is the monetary total, some of whose amounts are checked only if present.
-	totals  node
-	payable decimal.Decimal
-	terms   []paymentTerm
+	totals      totals
+	terms       []paymentTerm
 
 	prepayments decimal.Decimal
 	advances    []sunat.FileName
 	// originals and reason belong to notes.
 	originals []sunat.FileName
 	reason    string
+
+	// checked is what the file alone shows to be wrong.
+	checked verdict
 }
+
+type totals struct{ value, withTaxes, discounts, charges, prepaid, rounding, payable decimal.Decimal }
 
 type billLine struct {
 	quantity, value, unitValue decimal.Decimal
@@ -123,16 +126,21 @@ func readBill(f file) (*bill, *finding) {
 		operation: root.attribute("InvoiceTypeCode", "listID"),
 		buyerType: root.attribute(buyerID, "schemeID"), buyer: root.text(buyerID),
 		taxTotal: root.number("TaxTotal/TaxAmount"), taxes: readTaxes(root), adjustments: readAdjustments(root),
-		totals: root.at("LegalMonetaryTotal"), reason: root.text("DiscrepancyResponse/ResponseCode"),
+		reason: root.text("DiscrepancyResponse/ResponseCode"),
 	}
+	total := root.at("LegalMonetaryTotal")
 	if f.name.Type == "08" {
-		b.totals = root.at("RequestedMonetaryTotal")
+		total = root.at("RequestedMonetaryTotal")
 	}
-	b.payable = b.totals.number("PayableAmount")
+	b.totals = totals{
+		value: total.number("LineExtensionAmount"), withTaxes: total.number("TaxInclusiveAmount"),
+		discounts: total.number("AllowanceTotalAmount"), charges: total.number("ChargeTotalAmount"), prepaid: total.number("PrepaidAmount"),
+		rounding: total.number("PayableRoundingAmount"), payable: total.number("PayableAmount"),
+	}
 	for line := range root.all(root.element.Tag + "Line") {
 		b.lines = append(b.lines, readLine(line, quantities[root.element.Tag]))
 	}
-	if len(b.lines) == 0 || !b.totals.has("PayableAmount") {
+	if len(b.lines) == 0 || !total.has("PayableAmount") {
 		return nil, found("0306", "Faltan las líneas o el importe total")
 	}
 	b.readPayment(root)

@@ -47,15 +47,14 @@ func (b *bill) checkAmounts(v *verdict) {
 	untaxed := sum(b.taxes.of(export).amount, b.taxes.of(exempt).amount, b.taxes.of(unaffected).amount)
 	a.exact(rule{"3000", "3000", "Impuesto de lo no gravado"}, untaxed, zero)
 	a.near(rule{"3294", "4301", "Total de tributos"}, b.taxTotal, b.taxes.charged())
-	rounding := b.totals.number("PayableRoundingAmount")
-	a.near(rule{"3303", "4314", "Redondeo"}, rounding, zero)
+	a.near(rule{"3303", "4314", "Redondeo"}, b.totals.rounding, zero)
 	if b.isNote() {
-		a.near(payableRule, b.payable, sum(b.noteValue(), b.taxes.charged(), b.totals.number("ChargeTotalAmount"), rounding))
-		a.forbid(b.name.Type == "07" && b.reason == "13" && !b.payable.IsZero(), "3315", "Una nota de crédito 13 debe sumar cero")
+		a.near(payableRule, b.totals.payable, sum(b.noteValue(), b.taxes.charged(), b.totals.charges, b.totals.rounding))
+		a.forbid(b.name.Type == "07" && b.reason == "13" && !b.totals.payable.IsZero(), "3315", "Una nota de crédito 13 debe sumar cero")
 	} else {
 		b.checkAdjustments(a)
 		b.checkPrepayments(a)
-		b.checkInvoiceTotals(a, rate, rounding)
+		b.checkInvoiceTotals(a, rate)
 	}
 	b.checkPaymentTerms(a)
 }
@@ -105,10 +104,10 @@ func (b *bill) checkAdjustments(a audit) {
 		switch adjustment.code {
 		case "51", "52", "53":
 			adjustment.check(a, rule{"2798", "2798", "Percepción"})
-			a.forbid(b.currency == "PEN" && adjustment.base.Cmp(b.payable) > 0, "2797", "La base de la percepción supera el importe total")
+			a.forbid(b.currency == "PEN" && adjustment.base.Cmp(b.totals.payable) > 0, "2797", "La base de la percepción supera el importe total")
 		case "62":
 			adjustment.check(a, rule{"3263", "4322", "Retención"})
-			a.forbid(adjustment.base.Cmp(b.payable) > 0, "3264", "La base de la retención supera el importe total")
+			a.forbid(adjustment.base.Cmp(b.totals.payable) > 0, "3264", "La base de la retención supera el importe total")
 		default:
 			adjustment.check(a, rule{"3307", "4322", "Cargo o descuento global"})
 		}
@@ -117,12 +116,12 @@ func (b *bill) checkAdjustments(a audit) {
 	for _, line := range b.lines {
 		discounts, charges = discounts.Add(line.adjustments.of("01")), charges.Add(line.adjustments.of("48"))
 	}
-	a.near(rule{"3300", "4307", "Total de descuentos"}, b.totals.number("AllowanceTotalAmount"), discounts)
-	a.near(rule{"3301", "4308", "Total de cargos"}, b.totals.number("ChargeTotalAmount"), charges)
+	a.near(rule{"3300", "4307", "Total de descuentos"}, b.totals.discounts, discounts)
+	a.near(rule{"3301", "4308", "Total de cargos"}, b.totals.charges, charges)
 }
 
 func (b *bill) checkPrepayments(a audit) {
-	prepaid := b.totals.number("PrepaidAmount")
+	prepaid := b.totals.prepaid
 	if prepaid.Sign() > 0 {
 		a.exact(rule{"2509", "2509", "Total de anticipos"}, prepaid, b.prepayments)
 		a.forbid(b.global("04", "05", "06").IsZero(), "3287", "Un anticipo necesita su descuento global 04, 05 o 06")
@@ -132,13 +131,13 @@ func (b *bill) checkPrepayments(a audit) {
 	a.forbid(b.global("04", "05", "06", "20").Sign() > 0, "3282", "Hay un descuento por anticipo, pero falta el total de anticipos")
 }
 
-func (b *bill) checkInvoiceTotals(a audit, rate, rounding decimal.Decimal) {
+func (b *bill) checkInvoiceTotals(a audit, rate decimal.Decimal) {
 	change := b.global("49").Sub(b.global("02"))
 	value := change
 	for _, scheme := range []string{igv, ivap, export, exempt, unaffected} {
 		value = value.Add(b.sumLines(scheme).value)
 	}
-	stated, withTaxes := b.totals.number("LineExtensionAmount"), b.totals.number("TaxInclusiveAmount")
+	stated, withTaxes := b.totals.value, b.totals.withTaxes
 	a.near(rule{"3278", "4309", "Total del valor de venta"}, stated, value)
 
 	// These taxes are computed before prepayments.
@@ -148,8 +147,8 @@ func (b *bill) checkInvoiceTotals(a audit, rate, rounding decimal.Decimal) {
 	}
 	a.near(rule{"3279", "4310", "Total del precio de venta"}, withTaxes, sum(stated, taxed, b.taxes.of(bagTax).amount, b.taxes.of(otherTax).amount))
 
-	added := sum(withTaxes, b.totals.number("ChargeTotalAmount"), rounding)
-	a.near(payableRule, b.payable, added.Sub(b.totals.number("AllowanceTotalAmount")).Sub(b.totals.number("PrepaidAmount")))
+	added := sum(withTaxes, b.totals.charges, b.totals.rounding)
+	a.near(payableRule, b.totals.payable, added.Sub(b.totals.discounts).Sub(b.totals.prepaid))
 }
 
 func (b *bill) checkPaymentTerms(a audit) {
@@ -162,7 +161,7 @@ func (b *bill) checkPaymentTerms(a audit) {
 			a.forbid(b.name.Type == "07", "3246", "Una nota de crédito no lleva la forma de pago Contado")
 		case term.means == "Credito":
 			pending = term.amount
-			a.forbid(isFactura && pending.Cmp(b.payable) > 0, "3265", "El monto pendiente supera el importe total")
+			a.forbid(isFactura && pending.Cmp(b.totals.payable) > 0, "3265", "El monto pendiente supera el importe total")
 		case strings.HasPrefix(term.means, "Cuota"):
 			installments = installments.Add(term.amount)
 			a.forbid(isFactura && term.due <= b.issued, "3267", "Una cuota debe vencer después de la emisión")

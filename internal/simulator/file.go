@@ -2,19 +2,24 @@ package simulator
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"strings"
 
 	"github.com/beevik/etree"
 
+	"github.com/unavez/unavez/internal/receipt"
 	"github.com/unavez/unavez/internal/sign"
 	"github.com/unavez/unavez/internal/sunat"
 )
 
-// Twice what 999 lines need with every tax and the longest descriptions.
+// These leave room for 999 lines with every tax and the longest descriptions.
 const (
 	maxFileBytes = 8 << 20
-	maxTags      = 300_000
+	// maxMarks counts tags and attributes.
+	maxMarks = 300_000
+	// maxNamespaceWork bounds marks times prefixes: verifying copies every prefix at every element.
+	maxNamespaceWork = 20 * maxMarks
 )
 
 // roots gives the root element for each type in a file's name.
@@ -48,6 +53,23 @@ func zipName(parameter string) (sunat.FileName, *finding) {
 	return name, nil
 }
 
+// examine opens a sending's file and reads it, when a core is free.
+func examine[T any](ctx context.Context, s service, r request, read func(file, receipt.Date) (*T, *finding)) (*T, error) {
+	if err := s.readers.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer s.readers.Release(1)
+	f, refusal := openFile(r)
+	if refusal != nil {
+		return nil, refusal
+	}
+	result, refusal := read(f, s.today())
+	if refusal != nil {
+		return nil, refusal
+	}
+	return result, nil
+}
+
 // openFile unpacks and parses the one document that a sending carries.
 func openFile(r request) (file, *finding) {
 	name, refusal := zipName(r.fileName)
@@ -63,8 +85,9 @@ func openFile(r request) (file, *finding) {
 	if refusal != nil {
 		return file{}, refusal
 	}
-	if bytes.Count(xml, []byte("<")) > maxTags {
-		return file{}, found("0306", "El XML tiene más de %d etiquetas", maxTags)
+	marks := bytes.Count(xml, []byte("<")) + bytes.Count(xml, []byte("="))
+	if marks > maxMarks || marks*bytes.Count(xml, []byte("xmlns:")) > maxNamespaceWork {
+		return file{}, found("0306", "El XML tiene demasiadas etiquetas o atributos")
 	}
 	document, err := sign.ReadXML(xml)
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/unavez/unavez/internal/receipt"
 	"github.com/unavez/unavez/internal/sunat"
@@ -83,7 +84,7 @@ func TestBadFiles(t *testing.T) {
 		{"0161", name + "0.zip", packed(xml)},
 		{"0306", name + ".zip", sending(sunat.SendBill, name, "<Invoice>").content},
 		{"0306", name + ".zip", sending(sunat.SendBill, name, "<CreditNote/>").content},
-		{"0306", name + ".zip", sending(sunat.SendBill, name, "<Invoice>"+strings.Repeat("<a/>", maxTags)+"</Invoice>").content},
+		{"0306", name + ".zip", sending(sunat.SendBill, name, "<Invoice>"+strings.Repeat("<a/>", maxMarks)+"</Invoice>").content},
 	} {
 		if _, refusal := openFile(request{operation: sunat.SendBill, fileName: test.fileName, content: test.content}); refusal == nil || refusal.code != test.code {
 			t.Errorf("got %v, want %s", refusal, test.code)
@@ -125,18 +126,14 @@ func FuzzReceivedXML(f *testing.F) {
 	f.Add(string(ubl.Document(w.credit(w.issue(factura))).XML))
 	f.Add(string(ubl.Summary(w.summary(report(w.issue(boleta)))).XML))
 	f.Fuzz(func(t *testing.T, xml string) {
-		var v verdict
+		s := service{Simulator: New(nil, func() time.Time { return noon })}
 		for _, name := range []string{"-01-F001-1", "-07-FC01-3"} {
-			if file, refusal := openFile(sending(sunat.SendBill, testRUC+name, xml)); refusal != nil {
-				v.add(refusal)
-			} else if b, refusal := readBill(file); refusal == nil {
-				v.add(file.checkSignature())
-				b.checkAmounts(&v)
+			if b, err := examine(t.Context(), s, sending(sunat.SendBill, testRUC+name, xml), examineBill); err == nil && b.checked.refusal == nil {
+				t.Error("an unsigned document passed")
 			}
 		}
-		s, refusal := readSummary(sending(sunat.SendSummary, testRUC+"-RC-20270102-5", xml), "2027-01-02")
-		if v.refusal == nil || refusal == nil && s.checked.refusal == nil {
-			t.Error("an unsigned file passed")
+		if sent, err := examine(t.Context(), s, sending(sunat.SendSummary, testRUC+"-RC-20270102-5", xml), examineSummary); err == nil && sent.checked.refusal == nil {
+			t.Error("an unsigned summary passed")
 		}
 	})
 }

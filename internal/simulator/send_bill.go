@@ -24,29 +24,30 @@ const rules2027 receipt.Date = "2027-01-01"
 func (s service) serveBill(ctx context.Context, r request) (response, error) {
 	name, _ := zipName(r.fileName)
 	return s.withFaults(ctx, callAbout(sunat.SendBill, name), func(trouble Faults) (response, error) {
-		f, refusal := openFile(r)
-		if refusal != nil {
-			return response{}, refusal
+		b, err := examine(ctx, s, r, examineBill)
+		if err != nil {
+			return response{}, err
 		}
-		b, refusal := readBill(f)
-		if refusal != nil {
-			return response{}, refusal
-		}
-		var v verdict
-		v.add(f.checkSignature())
-		v.add(b.checkDate(s.today()))
-		v.add(b.checkBuyer())
-		b.checkAmounts(&v)
-		if refusal := f.checkReading(name.RUC); refusal != nil {
-			return response{}, refusal
-		}
-		trouble.sway(&v, 0)
-		entry, err := s.register(b, v)
+		trouble.sway(&b.checked, 0)
+		entry, err := s.register(b)
 		if err != nil {
 			return response{}, err
 		}
 		return soapResult(sunat.SendBill, binaryElement("applicationResponse", cdr(name, entry.Answer, entry.Buyer))), nil
 	})
+}
+
+// examineBill applies the rules that need no register.
+func examineBill(f file, today receipt.Date) (*bill, *finding) {
+	b, refusal := readBill(f)
+	if refusal != nil {
+		return nil, refusal
+	}
+	b.checked.add(f.checkSignature())
+	b.checked.add(b.checkDate(today))
+	b.checked.add(b.checkBuyer())
+	b.checkAmounts(&b.checked)
+	return b, nil
 }
 
 func (b *bill) checkDate(today receipt.Date) *finding {
@@ -78,9 +79,10 @@ func (b *bill) checkBuyer() *finding {
 }
 
 // register spends the document's number, unless it is taken or the refusal is one below 2000.
-func (s service) register(b *bill, v verdict) (store.SimulatedDocument, error) {
+func (s service) register(b *bill) (store.SimulatedDocument, error) {
+	v := b.checked
 	entry := store.SimulatedDocument{
-		Name: b.name.Unpadded(), Issued: b.issued, Currency: clip(b.currency, 3), Total: b.payable.Money(),
+		Name: b.name.Unpadded(), Issued: b.issued, Currency: clip(b.currency, 3), Total: b.totals.payable.Money(),
 		Buyer: recipient(b.buyerType, b.buyer),
 	}
 	var refusal *finding
@@ -171,6 +173,6 @@ func (b *bill) checkOriginal(v *verdict, name sunat.FileName, original store.Sim
 		}
 	}
 	a.forbid(b.currency != original.Currency, currencyCode, "La moneda de la nota no es la del comprobante que modifica")
-	exceeds := b.payable.Sub(one).Money() > original.Total
+	exceeds := b.totals.payable.Sub(one).Money() > original.Total
 	a.forbid(b.name.Type == "07" && len(b.originals) == 1 && exceeds, excessCode, "La nota supera el importe del comprobante que modifica")
 }

@@ -15,9 +15,9 @@ import (
 
 // serveSummary settles a summary at once, whole or not at all. Only its ticket pretends to wait.
 func (s service) serveSummary(ctx context.Context, r request) (response, error) {
-	sent, refusal := readSummary(r, s.today())
-	if refusal != nil {
-		return response{}, refusal
+	sent, err := examine(ctx, s, r, examineSummary)
+	if err != nil {
+		return response{}, err
 	}
 	c := callAbout(sunat.SendSummary, sent.name)
 	for _, line := range sent.lines {

@@ -11,8 +11,11 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"runtime"
 	"strings"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 
 	"github.com/unavez/unavez/internal/receipt"
 	"github.com/unavez/unavez/internal/store"
@@ -32,13 +35,18 @@ func URLsAt(origin string) sunat.URLs {
 	}
 }
 
-// Simulator keeps nothing in memory, so any number of them can share a database.
+// Simulator keeps no state in memory, so any number of them can share a database.
 type Simulator struct {
 	db  *store.DB
 	now func() time.Time
+	// readers has a place for each core: a parsed document takes some 20 times its
+	// size, and reading more at once would be no faster.
+	readers *semaphore.Weighted
 }
 
-func New(db *store.DB, now func() time.Time) *Simulator { return &Simulator{db, now} }
+func New(db *store.DB, now func() time.Time) *Simulator {
+	return &Simulator{db, now, semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0)))}
+}
 
 // Handler serves a scope to any SOAP client, and takes its faults at FaultsPath.
 func (s *Simulator) Handler(scope string) http.Handler {
@@ -145,7 +153,7 @@ func (s service) route(r *http.Request) (response, error) {
 	case strings.HasSuffix(path, "/validarcomprobante"):
 		return s.serveValidity(r.Context(), r.Header.Get("Authorization"), body)
 	default:
-		return s.serveSOAP(r.Context(), body)
+		return s.serveSOAP(r.Context(), r.Header.Get("Content-Type"), body)
 	}
 }
 

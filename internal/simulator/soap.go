@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/base64"
 	"html"
+	"mime"
 	"net/http"
 	"regexp"
 	"strings"
@@ -55,9 +56,10 @@ func (r *request) take(path []string, text string) {
 }
 
 // serveSOAP tells the services apart by what is asked, so that any path will do.
-func (s service) serveSOAP(ctx context.Context, body []byte) (response, error) {
+func (s service) serveSOAP(ctx context.Context, contentType string, body []byte) (response, error) {
 	var r request
-	if err := sunat.Walk(body, r.take); err != nil {
+	_, parameters, _ := mime.ParseMediaType(contentType)
+	if err := sunat.Walk(body, parameters["charset"], r.take); err != nil {
 		return response{}, found("0200", "La solicitud no es SOAP: %.200s", err)
 	}
 	if r.operation == sunat.GetStatus && r.consulted != (sunat.FileName{}) {

@@ -36,11 +36,8 @@ type summaryLine struct {
 	total           decimal.Decimal
 }
 
-func readSummary(r request, today receipt.Date) (*summary, *finding) {
-	f, refusal := openFile(r)
-	if refusal != nil {
-		return nil, refusal
-	}
+// examineSummary applies the rules that need no register.
+func examineSummary(f file, today receipt.Date) (*summary, *finding) {
 	s := &summary{name: f.name, made: f.root.date("IssueDate"), issued: f.root.date("ReferenceDate")}
 	s.checked.add(f.checkSignature())
 	a := audit{verdict: &s.checked}

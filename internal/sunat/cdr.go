@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	maxCDRBytes     = 8 << 20
+	// maxCDRBytes leaves room for several observations on each of 999 lines.
+	maxCDRBytes     = 2 << 20
 	maxObservations = 1000
 )
 
@@ -54,7 +55,7 @@ type cdrReader struct {
 }
 
 func (r *cdrReader) read(xml []byte) (*CDR, error) {
-	if err := Walk(xml, r.take); err != nil {
+	if err := Walk(xml, "", r.take); err != nil {
 		return nil, err
 	}
 	if r.Code == "" {

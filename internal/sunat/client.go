@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"mime"
 	"net"
 	"net/http"
 	"net/http/httptrace"
@@ -27,7 +28,7 @@ const (
 	BetaBillURL           = "https://e-beta.sunat.gob.pe/ol-ti-itcpfegem-beta/billService"
 )
 
-// maxReplyBytes leaves room for a compressed CDR that observes each of 999 lines many times.
+// maxReplyBytes leaves room for the largest CDR, compressed.
 const maxReplyBytes = 1 << 20
 
 // URLs say where each service is. Token may hold {client_id}, and Validity {ruc}.
@@ -122,6 +123,8 @@ func (c Client) post(ctx context.Context, operation Operation, url string, heade
 	}
 	defer response.Body.Close()
 	reply.HTTPStatus = response.StatusCode
+	_, parameters, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
+	reply.charset = parameters["charset"]
 	body, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes+1))
 	if err != nil {
 		reply.Failure = "the reply was cut short: " + err.Error()

@@ -91,6 +91,16 @@ func TestFaultsAreReadUnderAnyStatus(t *testing.T) {
 	}
 }
 
+func TestContentTypeNamesAnUndeclaredEncoding(t *testing.T) {
+	client := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/xml; charset=ISO-8859-1")
+		io.WriteString(w, faultOf("e:Client.2800", "inv\xe1lido"))
+	})
+	if reply := client.GetStatus(t.Context(), "1"); reply.Message != "inválido" {
+		t.Errorf("%+v", reply)
+	}
+}
+
 func TestRedirectsAreNotFollowed(t *testing.T) {
 	client := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path != "/bill" {
@@ -107,13 +117,15 @@ func TestAnEchoedPasswordIsScrubbed(t *testing.T) {
 	for name, echo := range map[string]func(request string) string{
 		"as it came": func(request string) string { return request },
 		"in a fault": func(request string) string { return faultOf("e:Client.0102", html.EscapeString(request)) },
+		"in Latin-1": func(request string) string { return strings.ReplaceAll(request, "ñ", "\xf1") },
+		"by number":  func(request string) string { return strings.ReplaceAll(request, "ñ", "&#xF1;") },
 		"alone":      func(string) string { return faultOf("e:Client.0102", `c&amp;l&lt;a&quot;v&apos;e ñ`) },
 	} {
 		reply := serve(t, func(w http.ResponseWriter, r *http.Request) {
 			request, _ := io.ReadAll(r.Body)
 			io.WriteString(w, echo(string(request)))
 		}).GetStatus(t.Context(), "1")
-		if kept := fmt.Sprint(reply); strings.Contains(kept, "e ñ") || !strings.Contains(kept, redacted) {
+		if kept := fmt.Sprint(reply); strings.Contains(kept, "e ñ") || strings.Contains(kept, "v'e") || !strings.Contains(kept, redacted) {
 			t.Errorf("%s: %s", name, kept)
 		}
 	}

@@ -104,7 +104,7 @@ func TestOSEObservations(t *testing.T) {
 
 func TestOversizedCDRsAreRefused(t *testing.T) {
 	bomb := Zip(File{"R.xml", make([]byte, maxCDRBytes+1)})
-	liar := bytes.ReplaceAll(bomb, []byte{1, 0, 0x80, 0}, []byte{1, 0, 0, 0}) // declares one byte
+	liar := bytes.ReplaceAll(bomb, []byte{1, 0, 0x20, 0}, []byte{1, 0, 0, 0}) // declares one byte
 	for cause, archive := range map[string][]byte{
 		"holds more than":   bomb,
 		"not a valid zip":   liar,

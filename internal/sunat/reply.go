@@ -3,9 +3,10 @@ package sunat
 import (
 	"html"
 	"net/url"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/encoding/charmap"
 )
 
 // Operation names a call.
@@ -60,6 +61,9 @@ type Reply struct {
 	// CDRZip is the archive as received, and CDR what it says. Neither is set without the other.
 	CDRZip []byte
 	CDR    *CDR
+
+	// charset is what Content-Type says.
+	charset string
 }
 
 // normalCode returns "0" or four digits, or "" for what is not a code.
@@ -75,27 +79,11 @@ func normalCode(text string) string {
 	}
 }
 
-const redacted = "[redacted]"
-
-// echoedPassword finds our own header in a reply, however the server escaped the value.
-var echoedPassword = regexp.MustCompile(`(?s)(Password(?: [^<>]{0,200}?)?(?:>|&gt;)).{0,1000}?((?:<|&lt;)/(?:\w+:)?Password)`)
-
 // keep sets Raw, and makes every text safe to store.
 func (r *Reply) keep(body []byte, secrets ...string) {
-	var spellings []string
-	for _, secret := range secrets {
-		if secret != "" {
-			quoted := strconv.Quote(secret)
-			spellings = append(spellings, xmlText.Replace(secret), html.EscapeString(secret),
-				namedEntities.Replace(secret), url.QueryEscape(secret), quoted[1:len(quoted)-1], secret)
-		}
-	}
 	safe := func(text string, limit int) string {
-		if strings.Contains(text, "Password") {
-			text = echoedPassword.ReplaceAllString(text, "${1}"+redacted+"${2}")
-		}
-		for _, spelling := range spellings {
-			text = strings.ReplaceAll(text, spelling, redacted)
+		for _, secret := range secrets {
+			text = scrub(text, secret)
 		}
 		text = strings.ToValidUTF8(text[:min(len(text), limit)], "\uFFFD")
 		return strings.ReplaceAll(text, "\x00", "\uFFFD")
@@ -111,4 +99,27 @@ func (r *Reply) keep(body []byte, secrets ...string) {
 	}
 }
 
-var namedEntities = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;", "'", "&apos;")
+const redacted = "[redacted]"
+
+// scrub removes a secret that a server has echoed.
+func scrub(text, secret string) string {
+	if secret == "" || text == "" {
+		return text
+	}
+	quoted := strconv.Quote(secret)
+	latin1, _ := charmap.ISO8859_1.NewEncoder().String(secret) // empty if there is no such spelling
+	for _, spelling := range []string{secret, url.QueryEscape(secret), quoted[1 : len(quoted)-1], latin1} {
+		if spelling == "" {
+			continue
+		}
+		// A fault that quotes our request has escaped the secret twice.
+		once := html.UnescapeString(text)
+		for _, reading := range []string{once, html.UnescapeString(once)} {
+			if strings.Count(reading, spelling) > strings.Count(text, spelling) {
+				text = reading
+			}
+		}
+		text = strings.ReplaceAll(text, spelling, redacted)
+	}
+	return text
+}

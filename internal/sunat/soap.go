@@ -77,7 +77,7 @@ const maxTicketBytes = 200
 // readSOAP ignores the HTTP status, because faults come with 200 as well as 500.
 func (r *Reply) readSOAP(xml []byte) {
 	var body soapBody
-	if err := Walk(xml, body.take); err != nil {
+	if err := Walk(xml, r.charset, body.take); err != nil {
 		r.Failure = "the reply is not SOAP: " + err.Error()
 		return
 	}

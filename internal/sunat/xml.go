@@ -15,8 +15,13 @@ const maxDepth = 32
 
 // Walk calls visit as each element closes, with the local names that lead to
 // it and its trimmed text. Prefixes and namespaces differ from one OSE to the next.
-func Walk(document []byte, visit func(path []string, text string)) error {
-	decoder := xml.NewDecoder(bytes.NewReader(document))
+// encoding is the charset that HTTP named, if any; an XML declaration overrules it.
+func Walk(document []byte, encoding string, visit func(path []string, text string)) error {
+	var source io.Reader = bytes.NewReader(document)
+	if named, _ := charset.Lookup(encoding); named != nil && !bytes.HasPrefix(bytes.TrimLeft(document, "\uFEFF \r\n"), []byte("<?xml")) {
+		source = named.NewDecoder().Reader(source)
+	}
+	decoder := xml.NewDecoder(source)
 	decoder.CharsetReader = charset.NewReaderLabel
 	path := make([]string, 0, maxDepth)
 	var text []byte
