@@ -127,6 +127,7 @@ func (a *a4) issuer(logo shape) {
 		a.place(logoMark, span{at.x, width}, height, colour{})
 		_, at = at.split(width, 5)
 		logoBottom = a.y + height
+		a.y += height / 6
 	}
 	heading, legal := issuerNames(a.Document.Issuer)
 	s := style{size: 15, bold: true, colour: accent}

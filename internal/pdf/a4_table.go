@@ -10,6 +10,8 @@ const (
 	cellPadding = 1.7
 	// leastDescription is the width that figures may not take from descriptions; they shrink instead.
 	leastDescription = 52.0
+	// Beyond ampleDescription, spare width goes between the columns.
+	ampleDescription = 72.0
 )
 
 var cellText = style{size: 8, colour: ink}
@@ -79,18 +81,18 @@ func (t *table) measure() {
 		widths[i] += 2*cellPadding + 0.01
 		sum += widths[i]
 	}
-	scale := min(1, (a4All.width-leastDescription)/sum)
+	t.scale = min(1, (a4All.width-leastDescription)/sum)
+	stretch := max(t.scale, min(1.3, (a4All.width-ampleDescription)/sum))
 	rest := a4All
 	for i := range t.columns {
 		var at span
 		if i == columnsBeforeDescription {
-			at, rest = rest.split(a4All.width-sum*scale, 0)
+			at, rest = rest.split(a4All.width-sum*stretch, 0)
 			t.description = at.inset(cellPadding)
 		}
-		at, rest = rest.split(widths[i]*scale, 0)
-		t.columns[i].at = at.inset(cellPadding * scale)
+		at, rest = rest.split(widths[i]*stretch, 0)
+		t.columns[i].at = at.inset(cellPadding * t.scale)
 	}
-	t.scale = scale
 }
 
 // row writes a line's cells, with the first line of its description among them.

@@ -1,6 +1,7 @@
 package pdf
 
 import (
+	"bytes"
 	"strings"
 	"sync"
 	"unicode"
@@ -144,7 +145,8 @@ func appendGlyph(out []byte, r rune) []byte {
 	case r == '\n':
 		return append(out, '\n')
 	case unicode.IsSpace(r):
-		return append(out, ' ')
+		// An emoji that is left out would leave two spaces.
+		return append(bytes.TrimSuffix(out, []byte{' '}), ' ')
 	case unicode.In(r, unicode.Cc, unicode.Cf, unicode.Mark) || isEmoji(r):
 		return out
 	case inFont:

@@ -119,7 +119,8 @@ func (t *ticket) fields(fields []field) {
 func (t *ticket) parties() {
 	t.fields(termFields(t.Document))
 	t.divider()
-	t.paragraph(t.all, t.text.strong(), left, "Cliente: "+spanish.Buyer(t.Document))
+	t.line(t.all, t.small, left, "Cliente")
+	t.paragraph(t.all, t.text.strong(), left, spanish.Buyer(t.Document))
 	t.fields(buyerFields(t.Document))
 	t.divider()
 	if references := referenceFields(t.Document); len(references) > 0 {

@@ -38,10 +38,15 @@ func Totals(d *receipt.Document) []Row {
 	if t.IGV+t.IVAP != 0 {
 		discounts = "Descuentos (sin impuestos)"
 	}
+	var beforeAdvances decimal.Money
+	if t.Prepaid != 0 {
+		beforeAdvances = t.Payable + t.Prepaid - t.ServiceCharge - t.Rounding
+	}
 	rows := []Row{
 		{Memo, "Op. gratuitas", d.Currency, t.Free},
 		{Memo, discounts, d.Currency, t.Discount},
-		{Memo, "Anticipos aplicados", d.Currency, t.Prepaid},
+		{Memo, "Suma de los ítems", d.Currency, beforeAdvances},
+		{Memo, "Anticipos aplicados", d.Currency, -t.Prepaid},
 		{Addend, "Op. gravadas", d.Currency, t.Taxed},
 		{Addend, "Op. exoneradas", d.Currency, t.Exempt},
 		{Addend, "Op. inafectas", d.Currency, t.Unaffected},
@@ -61,12 +66,18 @@ func Totals(d *receipt.Document) []Row {
 
 func paymentRows(d *receipt.Document) []Row {
 	var rows []Row
+	t := d.Totals
 	if detraction := d.Detraction; detraction != nil {
-		rows = append(rows, Row{Payment, "Detracción (" + Percent(detraction.Percent) + ")", "PEN", -detraction.Amount})
+		terms := Percent(detraction.Percent)
+		// The deposit is in soles, but the row must subtract from a total in the document's currency.
+		if d.Currency != "PEN" {
+			terms += ", " + Money("PEN", detraction.Amount)
+		}
+		rows = append(rows, Row{Payment, "Detracción (" + terms + ")", d.Currency, t.NetPending + t.Withholding - t.Payable})
 	}
-	rows = append(rows, Row{Payment, "Retención del IGV", d.Currency, -d.Totals.Withholding})
-	if d.Detraction != nil || d.Totals.Withholding != 0 {
-		rows = append(rows, Row{Payment, "Neto a pagar", d.Currency, d.Totals.NetPending})
+	rows = append(rows, Row{Payment, "Retención (" + Percent(receipt.WithholdingPercent) + ")", d.Currency, -t.Withholding})
+	if d.Detraction != nil || t.Withholding != 0 {
+		rows = append(rows, Row{Payment, "Neto a pagar", d.Currency, t.NetPending})
 	}
 	if perception := d.Perception; perception != nil {
 		rows = append(rows,
