@@ -109,7 +109,7 @@ func (a *a4) titleBox() {
 	a.y += padding
 	a.line(a4Aside, s, centre, "RUC "+a.Document.Issuer.RUC)
 	a.y += padding
-	a.band(a4Aside, row, accent, style{size: 11, bold: true, colour: white}, title(a.Document))
+	a.band(a4Aside, row, accent, style{size: 10, bold: true, colour: white}, title(a.Document))
 	a.y += padding
 	a.line(a4Aside, s, centre, a.Document.Label())
 	a.y += padding

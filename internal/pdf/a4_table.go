@@ -121,7 +121,7 @@ func (t *table) headings(r *roll) {
 }
 
 func (t *table) write(r *roll) {
-	const padding = 1.3
+	const padding, manyRows = 1.3, 5
 	t.headings(r)
 	r.inTable = true
 	for i := range t.lines {
@@ -137,6 +137,7 @@ func (t *table) write(r *roll) {
 		r.y += padding
 		r.rule(a4All, hairline, 0)
 		r.inTable = i < len(t.lines)-1
-		r.endPart()
+		// The last of many lines goes wherever the totals go, so that they do not stand alone.
+		r.allowCut(!r.inTable && i >= manyRows)
 	}
 }
