@@ -44,6 +44,7 @@ func a4Pages(r Receipt, logo shape) []page {
 	table.headings(&headings.roll)
 	foot.verification()
 
+	body.reserve(len(r.Document.Lines))
 	body.warnings()
 	body.letterhead(logo)
 	body.parties()

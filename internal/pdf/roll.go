@@ -51,6 +51,9 @@ type roll struct {
 	inTable bool
 }
 
+// reserve makes room for the marks of a usual document, which spares copying them as they grow.
+func (r *roll) reserve(lines int) { r.marks = make([]mark, 0, 64+10*lines) }
+
 // cut is a place where a page may end.
 type cut struct {
 	y     float64

@@ -11,7 +11,7 @@ func TestEncodeKeepsWhatItCan(t *testing.T) {
 	for text, want := range map[string]string{
 		"¿Ñandú «güero» – 5 €, Nº 3™?":    "¿Ñandú «güero» – 5 €, Nº 3™?",
 		"Consultori\u0301a de Pen\u0303a": "Consultoría de Peña",
-		"Pizza 🍕 familiar👨‍👩‍👧🇵🇪❤️":        "Pizza familiar",
+		"Pizza 🍕 familiar👨‍👩‍👧🇵🇪❤️":       "Pizza familiar",
 		"🍕":                                  "?",
 		"Łukasz Dvořák, İzmir":               "Lukasz Dvorák, Izmir",
 		"Té 茶":                               "Té ?",

@@ -41,6 +41,7 @@ func (t till) pages(r Receipt, logo shape) []page {
 	head.name()
 	headings.headings()
 
+	body.reserve(len(r.Document.Lines))
 	body.warnings()
 	body.issuer(logo)
 	body.name()
