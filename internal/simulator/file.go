@@ -17,9 +17,11 @@ import (
 const (
 	maxFileBytes = 8 << 20
 	// maxMarks counts tags and attributes.
-	maxMarks = 300_000
+	maxMarks = 200_000
 	// maxNamespaceWork bounds marks times prefixes: verifying copies every prefix at every element.
 	maxNamespaceWork = 20 * maxMarks
+	// maxWeight bounds weight: verifying copies a node once for each of its ancestors.
+	maxWeight = 1_000_000
 )
 
 // roots gives the root element for each type in a file's name.
@@ -96,7 +98,21 @@ func openFile(r request) (file, *finding) {
 	if document.Root() == nil || document.Root().Tag != roots[name.Type] {
 		return file{}, found("0306", "Con ese nombre, la raíz del XML debe ser %s", roots[name.Type])
 	}
+	if weight(document.Root(), 1) > maxWeight {
+		return file{}, found("0306", "El XML tiene demasiadas etiquetas anidadas")
+	}
 	return file{name, document, node{document.Root(), new(string)}}, nil
+}
+
+// weight adds up the depths of the nodes and attributes within an element.
+func weight(element *etree.Element, depth int) int {
+	total := depth * (len(element.Attr) + len(element.Child))
+	for _, token := range element.Child {
+		if child, ok := token.(*etree.Element); ok {
+			total += weight(child, depth+1)
+		}
+	}
+	return total
 }
 
 func unpack(name sunat.FileName, content string) ([]byte, *finding) {

@@ -85,6 +85,7 @@ func TestBadFiles(t *testing.T) {
 		{"0306", name + ".zip", sending(sunat.SendBill, name, "<Invoice>").content},
 		{"0306", name + ".zip", sending(sunat.SendBill, name, "<CreditNote/>").content},
 		{"0306", name + ".zip", sending(sunat.SendBill, name, "<Invoice>"+strings.Repeat("<a/>", maxMarks)+"</Invoice>").content},
+		{"0306", name + ".zip", sending(sunat.SendBill, name, strings.Repeat("<Invoice>", 30)+strings.Repeat("<a/>", maxWeight/30)+strings.Repeat("</Invoice>", 30)).content},
 	} {
 		if _, refusal := openFile(request{operation: sunat.SendBill, fileName: test.fileName, content: test.content}); refusal == nil || refusal.code != test.code {
 			t.Errorf("got %v, want %s", refusal, test.code)
