@@ -12,6 +12,8 @@ const (
 	Export     Affectation = "40"
 )
 
+var paidAffectations = []Affectation{Taxed, Rice, Exempt, Unaffected, Export}
+
 // Kind returns the affectation that the line would have if it were paid for,
 // or "" for a code outside the catalog.
 func (a Affectation) Kind() Affectation {

@@ -31,12 +31,12 @@ func (c *computation) priceLine(i int, sold *SaleLine, l *Line) {
 	switch {
 	case !gross.Fits():
 		c.refuseLine(i, field, "Quantity times price is past SUNAT's 12 whole digits. Correct one of them.")
+	case price.IsZero() && l.Discount == 0 && sold.ISC == nil && c.sale.Type == CreditNote:
+		// Such a line corrects words alone.
 	case gross <= 0:
-		c.refuseLine(i, field, "Quantity times price rounds to 0.00, and SUNAT refuses a line with no value (3105). "+
-			"For a gift, give its reference value and a free affectation, such as 15.")
+		c.refuseLine(i, field, "Quantity times price comes to 0.00. %s", zeroLineAdvice)
 	case l.Value <= 0:
-		c.refuseLine(i, "discount", "A discount of %s leaves nothing of the line's %s, and SUNAT refuses a line with no value (3105). "+
-			"Lower it; for a gift, use a free affectation, such as 15.", l.Discount, gross)
+		c.refuseLine(i, "discount", "A discount of %s leaves nothing of the line's %s. %s", l.Discount, gross, zeroLineAdvice)
 	}
 	if sold.PlasticBag {
 		l.ICBPER = c.bagTax().Times(l.Quantity)
@@ -73,9 +73,9 @@ func (c *computation) shareDiscount(claims []claim) {
 	lines := c.document.Lines
 	var sum decimal.Money
 	// Kind by kind, so that each total's share is as exact as each line's.
-	for _, kind := range []Affectation{Taxed, Rice, Exempt, Unaffected, Export} {
+	for _, kind := range paidAffectations {
 		for i := range lines {
-			if l := &lines[i]; l.Affectation == kind {
+			if l := &lines[i]; l.Affectation == kind && l.Value > 0 {
 				claims = append(claims, claim{line: i, weight: l.Value, most: l.Value - 1})
 				sum += l.Value
 			}
@@ -83,8 +83,7 @@ func (c *computation) shareDiscount(claims []claim) {
 	}
 	discount := c.sale.Discount.of(sum)
 	if most := sum - decimal.Money(len(claims)); discount > most {
-		c.refuse("/discount", fault.OutOfRange, "A discount of %s is too much: the paid lines come to %s, and SUNAT refuses a line with no value (3105). "+
-			"Take off %s at most; for a gift, use a free affectation, such as 15.", discount, sum, most)
+		c.refuse("/discount", fault.OutOfRange, "The paid lines come to %s, so take off %s at most, not %s. %s", sum, most, discount, zeroLineAdvice)
 		return
 	}
 	spread(discount, claims)
@@ -147,7 +146,7 @@ func (c *computation) vetLine(i int, l *Line) {
 	_, field := c.sale.Lines[i].price()
 	charged := l.TaxBase() + l.Tax() + l.ICBPER
 	switch {
-	case l.Value <= 0 || l.UnitValue.Sign() < 0:
+	case l.Excise != nil && l.Value <= 0, l.UnitValue.Sign() < 0:
 		c.refuseLine(i, "isc", "The ISC of %s takes up the whole price, which includes it. Correct the ISC, or price the lines by unit_value.", l.excise())
 	case !charged.Fits() || !orZero(l.Excise).Base.Fits() || !l.UnitPrice.Fits() || !charged.Decimal().Div(l.Quantity).Fits():
 		c.refuseLine(i, field, "With its taxes, the line is past SUNAT's 12 whole digits. Correct the quantity or the price.")
@@ -159,10 +158,12 @@ func (c *computation) vetLine(i int, l *Line) {
 // safeQuantity is a quantity below which ten decimals of a unit value give any line's value.
 var safeQuantity = decimal.Int(1_000_000_000)
 
-const unitValueTooCoarse = "With so large a quantity, a unit value of ten decimals misses the line's value by more than SUNAT allows (3271). Use a larger unit."
+const unitValueTooCoarse = "With so large a quantity, a unit value of ten decimals misses the line's value by more than is allowed (SUNAT 3271). Use a larger unit."
 
 // NetUnitValue returns the value of one unit after discounts.
 func (l *Line) NetUnitValue() decimal.Decimal { return l.Value.Decimal().Div(l.Quantity) }
 
 // unitValueHolds reports whether a note, which has no discounts, can state the line.
 func (l *Line) unitValueHolds() bool { return near(l.Quantity.Times(l.NetUnitValue()), l.Value) }
+
+const zeroLineAdvice = `A line must be worth at least 0.01. For a gift, give what it is worth and a free affectation, such as "15" (SUNAT 3105).`

@@ -109,7 +109,7 @@ func (c *computation) sumLines() {
 	case !max(t.Payable, t.Free, t.FreeIGV, t.Discount, exciseBase).Fits():
 		c.refuse("/lines", fault.OutOfRange, totalTooLarge)
 	case !near(taxBase.Percent(d.TaxRate), t.IGV+t.IVAP):
-		c.refuse("/lines", fault.OutOfRange, "So many lines are worth only cents that their taxes cannot add up to the document's (3111, 3291). Merge them.")
+		c.refuse("/lines", fault.OutOfRange, "So many lines are worth only cents that their taxes cannot add up to the document's (SUNAT 3111, 3291). Merge them.")
 	}
 }
 
@@ -132,9 +132,7 @@ func (c *computation) settle() {
 		c.needAmount("/perception", t.Perception, d.Perception.Total)
 	}
 	if c.sale.reschedules() {
-		for _, installment := range d.Installments {
-			t.NetPending += installment.Amount
-		}
+		t.NetPending = d.installmentsSum()
 	}
 }
 
@@ -157,7 +155,7 @@ func (c *computation) needAmount(pointer string, amounts ...decimal.Money) {
 	switch {
 	case c.unsound:
 	case slices.Min(amounts) <= 0:
-		c.refuse(pointer, fault.NotAllowed, "On a total of %s this comes to 0.00, which SUNAT refuses (2968, 3037). Leave it out.", c.document.Totals.Payable)
+		c.refuse(pointer, fault.NotAllowed, "On a total of %s this comes to 0.00 (SUNAT 2968, 3037). Leave it out.", c.document.Totals.Payable)
 	case !slices.Max(amounts).Fits():
 		c.refuse(pointer, fault.OutOfRange, "In soles this is past SUNAT's 12 whole digits. Correct the amounts or the exchange rate.")
 	}

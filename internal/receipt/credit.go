@@ -2,6 +2,7 @@ package receipt
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/unavez/unavez/internal/decimal"
 	"github.com/unavez/unavez/internal/fault"
@@ -29,96 +30,13 @@ func (c *computation) creditsParts() bool {
 		(len(c.sale.Lines) == 0 || slices.ContainsFunc(c.sale.Lines, func(l SaleLine) bool { return l.Line != nil }))
 }
 
-// ledger is what the live credit notes leave of an original.
-type ledger struct {
-	original *Document
-	// lines are the original's, net of its prepayments; left matches them.
-	lines []Line
-	left  []remainder
-	// credited sums the notes that are made of parts.
-	credited Totals
-}
-
-// remainder is what no note has credited of a line.
-type remainder struct {
-	quantity                       decimal.Decimal
-	amount, excise, discount, bags decimal.Money
-}
-
-func newLedger(original *Related) *ledger {
-	g := &ledger{original: original.Document, lines: original.Document.creditableLines()}
-	p := g.original.pricing()
-	g.left = make([]remainder, len(g.lines))
-	for i := range g.lines {
-		l := &g.lines[i]
-		g.left[i] = remainder{l.Quantity, p.amountOf(l), l.excise(), l.Discount, l.ICBPER}
-	}
-	for _, note := range original.Dependents {
-		if note.Type == CreditNote && note.Lines[0].Line > 0 {
-			for i := range note.Lines {
-				l := &note.Lines[i]
-				g.left[l.Line-1].subtract(remainder{l.Quantity, p.amountOf(l), l.excise(), l.Discount, l.ICBPER})
-				g.credited.addLine(l)
-			}
-			g.credited.ServiceCharge += note.Totals.ServiceCharge
-			g.credited.Payable += note.Totals.ServiceCharge + note.Totals.Rounding
-		}
-	}
-	return g
-}
-
-func (r *remainder) subtract(part remainder) {
-	r.quantity = r.quantity.Sub(part.quantity)
-	r.amount, r.excise = max(0, r.amount-part.amount), r.excise-part.excise
-	r.discount, r.bags = r.discount-part.discount, r.bags-part.bags
-}
-
-// take credits a quantity of the original's line, counted from 0. The part has its amount as its Value.
-func (g *ledger) take(line int, quantity decimal.Decimal) Line {
-	left := &g.left[line]
-	of := func(whole decimal.Money) decimal.Money { return whole.MulDiv(quantity, left.quantity) }
-	taken := remainder{quantity, of(left.amount), of(left.excise), of(left.discount), of(left.bags)}
-	left.subtract(taken)
-
-	part := g.lines[line]
-	part.Line, part.Quantity, part.Value, part.Discount, part.ICBPER = line+1, quantity, taken.amount, taken.discount, taken.bags
-	part.IGV, part.IVAP, part.FreeIGV = 0, 0, 0
-	if part.Excise != nil {
-		part.setExcise(part.Excise.scaled(taken.excise))
-	}
-	return part
-}
-
-// taxDue returns the tax of the parts just taken, paid or free. It is the tax of
-// all that has been credited less that of the earlier notes, so no error builds up.
-func (g *ledger) taxDue(free bool) decimal.Money {
-	p := g.original.pricing()
-	var taken, left, wholeTax decimal.Money
-	for i := range g.lines {
-		if l := &g.lines[i]; l.bearsTax(free) {
-			taken, left, wholeTax = taken+p.amountOf(l)-g.left[i].amount, left+g.left[i].amount, wholeTax+l.Tax()
-		}
-	}
-	earlier := g.credited.IGV + g.credited.IVAP
-	if free {
-		earlier = g.credited.FreeIGV
-	}
-	if left == 0 {
-		return wholeTax - earlier
-	}
-	return min(p.taxOn(taken), wholeTax) - earlier
-}
-
-func (g *ledger) exhausted() bool {
-	return !slices.ContainsFunc(g.left, func(left remainder) bool { return left.quantity.Sign() > 0 })
-}
-
 // creditParts computes a credit note for all of the original's lines or for parts of them.
 func (c *computation) creditParts() {
 	if c.original == nil {
-		c.unsound = true
+		c.unsound = true // Sale.check has said why.
 		return
 	}
+	c.refuseOwnAmounts()
 	d, g := c.document, newLedger(c.setting.Original)
 	d.TaxRate, d.TaxIncluded = c.original.TaxRate, c.original.TaxIncluded
 	c.takeParts(g)
@@ -144,7 +62,7 @@ func (c *computation) creditParts() {
 func (c *computation) takeParts(g *ledger) {
 	d := c.document
 	take := func(line int, quantity decimal.Decimal) {
-		if left := g.left[line].quantity; quantity.Cmp(left) > 0 || left.IsZero() {
+		if left := g.left[line].quantity; quantity.Cmp(left) > 0 {
 			c.exceed("Line %d of %s has a quantity of %s left to credit, out of %s. Credit what is left with lines of {line, quantity}.",
 				line+1, c.original.Label(), left, g.lines[line].Quantity)
 			return
@@ -158,34 +76,25 @@ func (c *computation) takeParts(g *ledger) {
 		}
 	}
 	for i, given := range c.sale.Lines {
-		line := orZero(given.Line) - 1
-		switch {
-		case c.unsoundLines[i] || line < 0 || line >= len(g.lines):
-			c.unsound = true
-		case given.Quantity == nil:
-			take(line, g.left[line].quantity)
-		default:
-			take(line, *given.Quantity)
+		if given.Line == nil {
+			c.refuse("/lines/"+strconv.Itoa(i)+"/line", fault.Required,
+				"The other lines are parts of the original's, so give this one as {line, quantity} too, or put it on another note.")
+		} else if !c.unsoundLines[i] {
+			take(*given.Line-1, *given.Quantity)
 		}
 	}
 }
 
-// shareCharges adds to the totals of some parts their share of the service
-// charge. The last part takes what remains of it, and the original's rounding.
-func (g *ledger) shareCharges(t *Totals) {
-	whole, last := &g.original.Totals, g.exhausted()
-	service := min(whole.ServiceCharge, whole.ServiceCharge.Share(g.credited.Value()+t.Value(), whole.Value()))
-	if last {
-		service = whole.ServiceCharge
+// refuseOwnAmounts refuses what a note made of parts takes from its original.
+func (c *computation) refuseOwnAmounts() {
+	refuse := func(field string, given bool) {
+		if given {
+			c.refuse("/"+field, fault.NotAllowed, "The note takes its share of the original's %s. Leave it out, or describe the lines to credit.", field)
+		}
 	}
-	t.ServiceCharge = max(0, service-g.credited.ServiceCharge)
-	t.Payable += t.ServiceCharge
-
-	// An earlier part takes as much of a rounding down as keeps it within the original.
-	if missing := whole.Payable - g.credited.Payable - t.Payable; last || missing < 0 {
-		t.Rounding = max(-tolerance, min(missing, tolerance))
-		t.Payable += t.Rounding
-	}
+	refuse("discount", c.sale.Discount != nil)
+	refuse("service_charge", c.sale.ServiceCharge != nil)
+	refuse("rounding", c.sale.Rounding != 0)
 }
 
 // exceed records the first way in which a credit note does not fit in its original.
@@ -215,7 +124,7 @@ func (c *computation) capCredit() {
 			return
 		}
 		if note[i] > max(0, left[i])+slack {
-			c.exceed("This note's %s is %s, but only %s of the %s in %s is left to credit (%s). Lower the note, or give its lines the original's affectation.",
+			c.exceed("This note's %s is %s, but only %s of the %s in %s is left to credit (SUNAT %s). Lower the note, or give its lines the original's affectation.",
 				name, note[i], max(0, left[i]), whole[i], c.original.Label(), code)
 		}
 	}

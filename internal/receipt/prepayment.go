@@ -162,7 +162,7 @@ func (d *Document) creditableLines() []Line {
 			set(&lines[c.line], c.share)
 		}
 	}
-	for _, kind := range []Affectation{Taxed, Rice, Exempt, Unaffected, Export} {
+	for _, kind := range paidAffectations {
 		reduce(*net.valueOf(kind), kind, func(l *Line) decimal.Money { return l.Value }, func(l *Line, value decimal.Money) { l.Value = value })
 	}
 	reduce(d.taxedISC(), Taxed, (*Line).excise, func(l *Line, isc decimal.Money) { l.setExcise(l.Excise.scaled(isc)) })

@@ -3,6 +3,7 @@ package ubl
 import (
 	"cmp"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/unavez/unavez/internal/receipt"
@@ -95,7 +96,7 @@ func (w *writer) references(d *receipt.Document) {
 	if d.Type.IsNote() {
 		w.open("cac:DiscrepancyResponse")
 		w.text("cbc:ResponseCode", d.ReasonCode)
-		w.text("cbc:Description", d.Reason)
+		w.text("cbc:Description", padded(d.Reason))
 		w.close()
 	}
 	w.optional("cac:OrderReference/cbc:ID", d.PurchaseOrder)
@@ -121,15 +122,25 @@ func (w *writer) openReference(path, series string, number int64, typeCode strin
 	w.text("cbc:DocumentTypeCode", typeCode)
 }
 
-// shortestOnNotes is the fewest characters of a name or a description that a note takes without an observation.
-const shortestOnNotes = 3
+// SUNAT's bounds on text that can be made to fit at no loss.
+const (
+	shortestText   = 3
+	placeNameLimit = 30
+	noteBuyerLimit = 1000
+)
+
+// padded lengthens a short text with spaces.
+func padded(text string) string {
+	if text == "" || len(text) >= shortestText*utf8.UTFMax {
+		return text
+	}
+	return text + strings.Repeat(" ", max(0, shortestText-utf8.RuneCountInString(text)))
+}
 
 func (w *writer) seller(d *receipt.Document) {
 	w.open("cac:AccountingSupplierParty/cac:Party")
 	w.text("cac:PartyIdentification/cbc:ID", d.Issuer.RUC, attr{"schemeID", receipt.RUC.Code()})
-	if !d.Type.IsNote() || utf8.RuneCountInString(d.Issuer.TradeName) >= shortestOnNotes {
-		w.optional("cac:PartyName/cbc:Name", d.Issuer.TradeName)
-	}
+	w.optional("cac:PartyName/cbc:Name", padded(d.Issuer.TradeName))
 	w.open("cac:PartyLegalEntity")
 	w.text("cbc:RegistrationName", d.Issuer.LegalName)
 
@@ -140,9 +151,9 @@ func (w *writer) seller(d *receipt.Document) {
 	w.open("cac:RegistrationAddress")
 	w.optional("cbc:ID", address.Ubigeo)
 	w.text("cbc:AddressTypeCode", d.Establishment.BranchCode())
-	w.optional("cbc:CityName", address.Province)
-	w.optional("cbc:CountrySubentity", address.Department)
-	w.optional("cbc:District", address.District)
+	w.optional("cbc:CityName", clipped(address.Province, placeNameLimit))
+	w.optional("cbc:CountrySubentity", clipped(address.Department, placeNameLimit))
+	w.optional("cbc:District", clipped(address.District, placeNameLimit))
 	w.optional("cac:AddressLine/cbc:Line", address.Street)
 	w.text("cac:Country/cbc:IdentificationCode", "PE")
 	w.close()
@@ -154,6 +165,9 @@ func (w *writer) customer(d *receipt.Document) {
 	var buyer receipt.Customer
 	if d.Customer != nil {
 		buyer = *d.Customer
+	}
+	if d.Type.IsNote() {
+		buyer.Name = clipped(buyer.Name, noteBuyerLimit)
 	}
 	typeCode, number := d.Buyer()
 	w.open("cac:AccountingCustomerParty/cac:Party")

@@ -2,7 +2,6 @@ package ubl
 
 import (
 	"strings"
-	"unicode/utf8"
 
 	"github.com/unavez/unavez/internal/decimal"
 	"github.com/unavez/unavez/internal/receipt"
@@ -76,7 +75,8 @@ func (w *writer) lineTaxes(l *receipt.Line, rate decimal.Decimal) {
 func (w *writer) item(l *receipt.Line, onNote bool) {
 	description := l.Description
 	if onNote {
-		description += strings.Repeat(".", max(0, shortestOnNotes-utf8.RuneCountInString(description)))
+		// SUNAT observes a note's description whose first line is short (4084).
+		description = padded(strings.ReplaceAll(description, "\n", " "))
 	}
 	w.open("cac:Item")
 	w.text("cbc:Description", description)
