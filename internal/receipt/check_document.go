@@ -104,8 +104,6 @@ func (d *Document) checkNote(setting *Setting, body spot) {
 			body.refuse("/reason_code", fault.Mismatch, "Reason 11 adjusts an export, and %s is none (SUNAT 2642).", original.Label())
 		case d.ReasonCode == riceReason && affectation != Rice:
 			body.refuse("/reason_code", fault.Mismatch, "Reason 12 adjusts rice under IVAP, and %s has none (SUNAT 2644).", original.Label())
-		case d.ReasonCode != riceReason && affectation == Rice:
-			body.refuse("/reason_code", fault.Mismatch, "%s", riceNoteAdvice)
 		default:
 			continue
 		}

@@ -116,7 +116,7 @@ func (c *checker) reasonCode() {
 	case code == penaltyReason && !credit:
 		c.everyLine(only(Unaffected), `A penalty bears no IGV: give affectation "30" (SUNAT 3507).`)
 	case c.anyLine(Rice):
-		c.refuse("/reason_code", fault.Mismatch, "%s", riceNoteAdvice)
+		c.everyLine(only(Rice), `Rice under IVAP ("17") shares a note with nothing else; put this line on another (SUNAT 2644, 3230).`)
 	}
 	if credit {
 		c.forbid("/reason_code", c.inBoletaFamily() && slices.Contains([]string{"04", "05", "08"}, code),
@@ -124,8 +124,6 @@ func (c *checker) reasonCode() {
 		c.creditsSomething()
 	}
 }
-
-const riceNoteAdvice = "A note on rice under IVAP takes reason 12 (SUNAT 3230)."
 
 // creditsParts reports whether the sale credits its original's lines rather than lines of its own.
 func (s *Sale) creditsParts() bool {

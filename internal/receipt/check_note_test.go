@@ -66,7 +66,7 @@ func TestCheckNoteAgainstItsOriginal(t *testing.T) {
 	against(aFactura+","+linesOf(`"affectation":"17"`),
 		ruleCase{`"reason_code":"12"`, ``},
 		ruleCase{`"reason_code":"12",` + aPart, ``},
-		ruleCase{`"reason_code":"09",` + linesOf(`"affectation":"17"`), `/reason_code #3230`},
+		ruleCase{`"reason_code":"09",` + linesOf(`"affectation":"17"`), ``},
 	)
 	against(aBoleta+`,"issue_date":"2027-03-10",`+linesOf(`"plastic_bag":true,"quantity":"2"`),
 		ruleCase{`"issue_date":"2027-03-10"`, ``},

@@ -21,7 +21,7 @@ func (c *computation) computeAmounts() bool {
 	switch {
 	case c.sale.reschedules():
 		c.reschedule()
-	case c.creditsParts():
+	case c.sale.creditsParts():
 		c.creditParts()
 	default:
 		c.sell()
@@ -35,6 +35,9 @@ func (c *computation) computeAmounts() bool {
 	c.settle()
 	if c.unsound {
 		return false
+	}
+	if d.Type.IsNote() && d.SellsRice() && d.ReasonCode != exportReason {
+		d.ReasonCode = riceReason // SUNAT takes no other on a note that bears IVAP (3230).
 	}
 	d.AmountInWords = amountInWords(d.Totals.Payable, d.Currency)
 	c.addLegends()

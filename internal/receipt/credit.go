@@ -1,8 +1,7 @@
 package receipt
 
 import (
-	"slices"
-	"strconv"
+	"cmp"
 
 	"github.com/unavez/unavez/internal/decimal"
 	"github.com/unavez/unavez/internal/fault"
@@ -24,23 +23,16 @@ func (c *computation) reschedule() {
 	c.chooseRate()
 }
 
-// creditsParts reports whether the sale credits its original's lines rather than lines of its own.
-func (c *computation) creditsParts() bool {
-	return c.sale.Type == CreditNote &&
-		(len(c.sale.Lines) == 0 || slices.ContainsFunc(c.sale.Lines, func(l SaleLine) bool { return l.Line != nil }))
-}
-
 // creditParts computes a credit note for all of the original's lines or for parts of them.
 func (c *computation) creditParts() {
-	if c.original == nil {
+	if c.original == nil || c.unsound {
 		c.unsound = true // Sale.check has said why.
 		return
 	}
-	c.refuseOwnAmounts()
 	d, g := c.document, newLedger(c.setting.Original)
 	d.TaxRate, d.TaxIncluded = c.original.TaxRate, c.original.TaxIncluded
 	c.takeParts(g)
-	if c.unsound || c.exceeds != nil {
+	if c.exceeds != nil {
 		return
 	}
 	claims := make([]claim, 0, len(d.Lines))
@@ -62,7 +54,7 @@ func (c *computation) creditParts() {
 func (c *computation) takeParts(g *ledger) {
 	d := c.document
 	take := func(line int, quantity decimal.Decimal) {
-		if left := g.left[line].quantity; quantity.Cmp(left) > 0 {
+		if left := g.left[line].quantity; quantity.Cmp(left) > 0 || left.IsZero() {
 			c.exceed("Line %d of %s has a quantity of %s left to credit, out of %s. Credit what is left with lines of {line, quantity}.",
 				line+1, c.original.Label(), left, g.lines[line].Quantity)
 			return
@@ -75,26 +67,10 @@ func (c *computation) takeParts(g *ledger) {
 			take(line, g.lines[line].Quantity)
 		}
 	}
-	for i, given := range c.sale.Lines {
-		if given.Line == nil {
-			c.refuse("/lines/"+strconv.Itoa(i)+"/line", fault.Required,
-				"The other lines are parts of the original's, so give this one as {line, quantity} too, or put it on another note.")
-		} else if !c.unsoundLines[i] {
-			take(*given.Line-1, *given.Quantity)
-		}
+	for _, given := range c.sale.Lines {
+		line := *given.Line - 1
+		take(line, cmp.Or(orZero(given.Quantity), g.left[line].quantity))
 	}
-}
-
-// refuseOwnAmounts refuses what a note made of parts takes from its original.
-func (c *computation) refuseOwnAmounts() {
-	refuse := func(field string, given bool) {
-		if given {
-			c.refuse("/"+field, fault.NotAllowed, "The note takes its share of the original's %s. Leave it out, or describe the lines to credit.", field)
-		}
-	}
-	refuse("discount", c.sale.Discount != nil)
-	refuse("service_charge", c.sale.ServiceCharge != nil)
-	refuse("rounding", c.sale.Rounding != 0)
 }
 
 // exceed records the first way in which a credit note does not fit in its original.

@@ -14,7 +14,7 @@ func Carts() *rapid.Generator[*receipt.Sale] {
 	return rapid.Custom(func(t *rapid.T) *receipt.Sale {
 		c := cart{dice: dice{t}, sale: &receipt.Sale{}}
 		c.heading()
-		c.sale.Lines = make([]receipt.SaleLine, c.between(1, pick(c.dice, 5, 5, 5, 5, 40, 40, 999)))
+		c.sale.Lines = make([]receipt.SaleLine, c.between(1, pick[int64](c.dice, 5, 5, 5, 5, 40, 40, 999)))
 		if c.oneIn(60) {
 			c.sale.Lines = make([]receipt.SaleLine, 999)
 		}

@@ -11,13 +11,7 @@ import (
 
 // WholeCredit returns the credit note that annuls a document, which it names by series and number.
 func WholeCredit(original *receipt.Document) *receipt.Sale {
-	note := creditNote(original, "01")
-	if original.SellsRice() {
-		for i, line := range original.Lines {
-			note.Lines = append(note.Lines, receipt.SaleLine{Line: new(i + 1), Quantity: &line.Quantity})
-		}
-	}
-	return note
+	return creditNote(original, "01")
 }
 
 // Returns generates up to four credit notes whose parts together are the whole of a document.
@@ -49,9 +43,6 @@ func Returns(original *receipt.Document) *rapid.Generator[[]*receipt.Sale] {
 }
 
 func creditNote(original *receipt.Document, reasonCode string) *receipt.Sale {
-	if original.SellsRice() {
-		reasonCode = "12"
-	}
 	link := receipt.Link{Type: original.Type, Series: original.Series, Number: original.Number}
 	return &receipt.Sale{Type: receipt.CreditNote, Reference: &receipt.Reference{Link: link}, ReasonCode: reasonCode, Reason: "Devolución"}
 }
