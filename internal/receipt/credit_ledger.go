@@ -107,4 +107,3 @@ func (g *ledger) shareCharges(t *Totals) {
 		t.Payable += t.Rounding
 	}
 }
-

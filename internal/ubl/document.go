@@ -62,7 +62,7 @@ func estimateBytes(d *receipt.Document) int {
 	size := 5000 + 600*len(d.Prepayments) + 220*len(d.Installments)
 	for i := range d.Lines {
 		l := &d.Lines[i]
-		size += 1000 + len(l.Description)
+		size += 1120 + len(l.Description)
 		for _, present := range [...]bool{l.Code != "" || l.SunatCode != "", l.Discount > 0, l.Excise != nil, l.ICBPER > 0} {
 			if present {
 				size += 400
