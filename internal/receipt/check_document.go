@@ -98,15 +98,10 @@ func (d *Document) checkNote(setting *Setting, body spot) {
 	if sum := d.installmentsSum(); sum > original.Totals.Payable {
 		body.refuse("/installments", fault.OutOfRange, "The installments add up to %s, more than the %s of %s (SUNAT 3320).", sum, original.Totals.Payable, original.Label())
 	}
-	for i := range d.Lines {
-		switch affectation := d.Lines[i].Affectation; {
-		case d.ReasonCode == exportReason && affectation != Export:
-			body.refuse("/reason_code", fault.Mismatch, "Reason 11 adjusts an export, and %s is none (SUNAT 2642).", original.Label())
-		case d.ReasonCode == riceReason && affectation != Rice:
-			body.refuse("/reason_code", fault.Mismatch, "Reason 12 adjusts rice under IVAP, and %s has none (SUNAT 2644).", original.Label())
-		default:
-			continue
-		}
-		return
+	switch {
+	case d.ReasonCode == exportReason && d.Lines[0].Affectation != Export:
+		body.refuse("/reason_code", fault.Mismatch, "Reason 11 adjusts an export, and %s is none (SUNAT 2642).", original.Label())
+	case d.ReasonCode == riceReason && !d.SellsRice():
+		body.refuse("/reason_code", fault.Mismatch, "Reason 12 adjusts rice under IVAP, and %s has none (SUNAT 2644).", original.Label())
 	}
 }

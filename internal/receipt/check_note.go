@@ -115,8 +115,8 @@ func (c *checker) reasonCode() {
 		c.everyLine(only(Rice), `Reason 12 adjusts rice under IVAP, so every line has affectation "17" (SUNAT 2644).`)
 	case code == penaltyReason && !credit:
 		c.everyLine(only(Unaffected), `A penalty bears no IGV: give affectation "30" (SUNAT 3507).`)
-	case c.anyLine(Rice):
-		c.everyLine(only(Rice), `Rice under IVAP ("17") shares a note with nothing else; put this line on another (SUNAT 2644, 3230).`)
+	default:
+		c.riceAlone()
 	}
 	if credit {
 		c.forbid("/reason_code", c.inBoletaFamily() && slices.Contains([]string{"04", "05", "08"}, code),
@@ -143,7 +143,7 @@ func (c *checker) creditsSomething() {
 	case s.reschedules():
 		c.forbid("/lines", len(s.Lines) > 0, "Reason 13 changes the terms of payment and credits nothing; leave the lines out (SUNAT 3315).")
 	case len(s.Lines) > 0:
-	case s.ReasonCode == riceReason && c.original != nil && c.original.SellsRice(): // the only reason that such a note can have
+	case s.ReasonCode == riceReason && c.original != nil && c.original.SellsRice(): // what 01 becomes on such a note
 	case !slices.Contains([]string{"01", "02", "06"}, s.ReasonCode):
 		c.refuse("/lines", fault.Required, "Say what is credited, as {line, quantity} or as whole lines. Only reasons 01, 02 and 06 credit everything without lines.")
 	case c.referenceIsElsewhere():

@@ -27,6 +27,7 @@ func TestCheckCreditNote(t *testing.T) {
 		{`"reason_code":"07"`, `/lines`},
 		{`"reason_code":"07",` + aPart, ``},
 		{`"reason_code":"04",` + linesOf(`"unit_price":"10"`), ``},
+		{`"reason_code":"03",` + linesOf(`"unit_price":"0"`), ``},
 		{`"reason_code":"11",` + aPart, `/reason_code #2642`},
 		{`"reason_code":"11",` + linesOf(``), `/lines/0/affectation #2642`},
 		{`"reason_code":"12",` + aPart, `/reason_code #2644`},
@@ -67,6 +68,7 @@ func TestCheckNoteAgainstItsOriginal(t *testing.T) {
 		ruleCase{`"reason_code":"12"`, ``},
 		ruleCase{`"reason_code":"12",` + aPart, ``},
 		ruleCase{`"reason_code":"09",` + linesOf(`"affectation":"17"`), ``},
+		ruleCase{`"reason_code":"09",` + linesOf(`"affectation":"17"`, ``), `/lines/1/affectation #2644`},
 	)
 	against(aBoleta+`,"issue_date":"2027-03-10",`+linesOf(`"plastic_bag":true,"quantity":"2"`),
 		ruleCase{`"issue_date":"2027-03-10"`, ``},
