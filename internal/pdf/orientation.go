@@ -12,7 +12,7 @@ import (
 // and note the turn in Exif. The axes swap first, then the result is mirrored.
 type orientation struct{ swap, mirrorX, mirrorY bool }
 
-// exifOrientations is indexed by the value of Exif's Orientation tag.
+// exifOrientations is keyed by the value of Exif's Orientation tag.
 var exifOrientations = map[uint16]orientation{
 	2: {mirrorX: true},
 	3: {mirrorX: true, mirrorY: true},

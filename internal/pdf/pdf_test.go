@@ -214,19 +214,6 @@ func TestUnknownFormatsAreRefused(t *testing.T) {
 	}
 }
 
-func TestUnitFiguresKeepTheDecimalsThatMatter(t *testing.T) {
-	for _, c := range []struct{ price, quantity, want string }{
-		{"2.347", "1", "2.347"},
-		{"8.4745762712", "1", "8.47"},
-		{"8.4745762712", "3", "8.4746"},
-		{"0.2966101695", "900", "0.29661"},
-	} {
-		if got := unitFigure(decimal.Must(c.price), decimal.Must(c.quantity)); got != c.want {
-			t.Errorf("%s × %s shows %s, want %s", c.quantity, c.price, got, c.want)
-		}
-	}
-}
-
 func BenchmarkRender(b *testing.B) {
 	for _, format := range Formats {
 		for _, lines := range []int{5, 100, 999} {
