@@ -170,14 +170,9 @@ func SetFaults(tx *store.Tx, scope string, faults Faults) error {
 	return tx.SetSimulatedFaults(scope, string(settings), faults.Count)
 }
 
-// rateFromNumber lets a rate be a number as well as a string.
-var rateFromNumber = json.WithUnmarshalers(json.UnmarshalFunc(func(value []byte, rate *decimal.Decimal) error {
-	return rate.UnmarshalText([]byte(strings.Trim(string(value), `"`)))
-}))
-
 func (s service) takeFaults(body []byte) (response, error) {
 	var faults Faults
-	if err := json.Unmarshal(body, &faults, json.RejectUnknownMembers(true), rateFromNumber); err != nil {
+	if err := json.Unmarshal(body, &faults, json.RejectUnknownMembers(true)); err != nil {
 		return problemResponse(fault.New(fault.JSONInvalid, "%v", err))
 	}
 	var problems fault.Problems

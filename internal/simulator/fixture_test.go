@@ -11,8 +11,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/unavez/unavez/internal/decimal"
 	"github.com/unavez/unavez/internal/receipt"
+	"github.com/unavez/unavez/internal/receipt/receipttest"
 	"github.com/unavez/unavez/internal/sign"
 	"github.com/unavez/unavez/internal/store"
 	"github.com/unavez/unavez/internal/store/storetest"
@@ -21,7 +21,7 @@ import (
 )
 
 const (
-	testRUC   = "20100070970"
+	testRUC   = "20123456786"
 	testScope = "test/default"
 	buyer     = `"customer":{"id_type":"ruc","id_number":"20000000001","name":"CLIENTE S.A.C."}`
 	oneLine   = `"lines":[{"description":"Artículo","quantity":"2","unit_price":"59.00"}]`
@@ -30,11 +30,9 @@ const (
 )
 
 var (
-	noon   = time.Date(2027, 1, 2, 12, 0, 0, 0, receipt.Lima)
-	login  = sunat.Login{Username: testRUC + "MODDATOS", Password: "moddatos"}
-	issuer = receipt.Issuer{RUC: testRUC, LegalName: "EMPRESA S.A.C.", TaxRegime: receipt.General, Address: receipt.Address{
-		Street: "AV. AREQUIPA 100", Ubigeo: "150101", District: "LIMA", Province: "LIMA", Department: "LIMA",
-	}}
+	noon       = time.Date(2027, 1, 2, 12, 0, 0, 0, receipt.Lima)
+	login      = sunat.Login{Username: testRUC + "MODDATOS", Password: "moddatos"}
+	issuer     = receipttest.Setting().Issuer
 	credential = sync.OnceValues(func() (*sign.Credential, error) { return sign.SelfSigned(testRUC, issuer.LegalName, noon) })
 )
 
@@ -57,28 +55,24 @@ func worldOn(t testing.TB, db *store.DB, scope string) *world {
 	return w
 }
 
-// exactNumbers reads a JSON number as a decimal's text.
-var exactNumbers = json.WithUnmarshalers(json.JoinUnmarshalers(
-	json.UnmarshalFunc(func(value []byte, d *decimal.Decimal) error { return d.UnmarshalText(bytes.Trim(value, `"`)) }),
-	json.UnmarshalFunc(func(value []byte, m *decimal.Money) error { return m.UnmarshalText(bytes.Trim(value, `"`)) }),
-))
-
-// issue computes and numbers a sale, which may point at an original.
+// issue computes and numbers a request, which may point at an original.
 func (w *world) issue(request string, original ...*receipt.Document) *receipt.Document {
 	w.Helper()
 	var sale receipt.Sale
-	if err := json.Unmarshal([]byte(request), &sale, exactNumbers); err != nil {
+	if err := json.Unmarshal([]byte(request), &sale); err != nil {
 		w.Fatal(err)
 	}
-	setting := receipt.Setting{Now: w.clock, Issuer: issuer, Rates: receipt.DefaultRates(), Advances: make([]*receipt.Related, len(sale.Prepayments)), Series: []receipt.Series{
-		{Type: receipt.Factura, Name: "F001"}, {Type: receipt.Boleta, Name: "B001"},
-		{Type: receipt.CreditNote, Name: "FC01"}, {Type: receipt.CreditNote, Name: "BC01"},
-		{Type: receipt.DebitNote, Name: "FD01"}, {Type: receipt.DebitNote, Name: "BD01"},
-	}}
+	return w.compute(&sale, original...)
+}
+
+func (w *world) compute(sale *receipt.Sale, original ...*receipt.Document) *receipt.Document {
+	w.Helper()
+	setting := receipttest.Setting()
+	setting.Now, setting.Advances = w.clock, make([]*receipt.Related, len(sale.Prepayments))
 	if len(original) > 0 {
-		setting.Original = &receipt.Related{ID: "doc", Status: receipt.Accepted, Document: original[0]}
+		setting.Original = receipttest.Accepted(original[0])
 	}
-	document, err := receipt.Compute(&sale, &setting)
+	document, err := receipt.Compute(sale, setting)
 	if err != nil {
 		w.Fatal(err)
 	}
@@ -88,7 +82,7 @@ func (w *world) issue(request string, original ...*receipt.Document) *receipt.Do
 }
 
 func (w *world) credit(original *receipt.Document) *receipt.Document {
-	return w.issue(`{"type":"credit_note","reference":{"document_id":"doc"},"reason_code":"01","reason":"Anulación"}`, original)
+	return w.compute(receipttest.WholeCredit(original), original)
 }
 
 // sign first replaces each old text of some pairs, once, with its new one.

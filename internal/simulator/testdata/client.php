@@ -6,7 +6,7 @@
 function connect(string $url): SoapClient
 {
     $wsse = 'http://docs.oasis-open.org/wss/2004/01/oasis-200401-wss-wssecurity-secext-1.0.xsd';
-    $login = "<o:Security xmlns:o=\"$wsse\"><o:UsernameToken><o:Username>20100070970MODDATOS</o:Username>"
+    $login = "<o:Security xmlns:o=\"$wsse\"><o:UsernameToken><o:Username>20123456786MODDATOS</o:Username>"
         . '<o:Password>moddatos</o:Password></o:UsernameToken></o:Security>';
     $client = new SoapClient("$url?wsdl", ['cache_wsdl' => WSDL_CACHE_NONE]);
     $client->__setSoapHeaders(new SoapHeader($wsse, 'Security', new SoapVar($login, XSD_ANYXML)));
@@ -28,6 +28,6 @@ echo $bill->getStatus(['ticket' => $ticket])->status->statusCode, "\n";
 echo $bill->getStatus(['ticket' => $ticket])->status->statusCode, "\n";
 
 $consult = connect($consultUrl);
-$query = ['rucComprobante' => '20100070970', 'tipoComprobante' => '01', 'serieComprobante' => 'F001', 'numeroComprobante' => 1];
+$query = ['rucComprobante' => '20123456786', 'tipoComprobante' => '01', 'serieComprobante' => 'F001', 'numeroComprobante' => 1];
 echo $consult->getStatus($query)->status->statusCode, "\n";
 echo $consult->getStatusCdr($query)->statusCdr->content === $cdr ? "same CDR" : "another CDR", "\n";
