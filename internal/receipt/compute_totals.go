@@ -120,13 +120,13 @@ func (c *computation) sumLines() {
 func (c *computation) settle() {
 	d, t := c.document, &c.document.Totals
 	t.NetPending = t.Payable
-	if given := c.sale.Detraction; given != nil {
-		c.detract(given)
-	}
 	if c.sale.Withholding {
 		t.Withholding = t.Payable.Percent(WithholdingPercent)
 		t.NetPending -= t.Withholding
 		c.needAmount("/withholding", t.Withholding)
+	}
+	if given := c.sale.Detraction; given != nil {
+		c.detract(given)
 	}
 	if given := c.sale.Perception; given != nil {
 		base, percent := t.Payable.Times(c.exchangeRate("the perception")), perceptionPercents[given.Code]
@@ -149,7 +149,7 @@ func (c *computation) detract(given *SaleDetraction) {
 	t.NetPending -= inCurrency
 	c.document.Detraction = &Detraction{given.Code, percent, given.Account, t.Detraction}
 	if c.needAmount("/detraction", t.Detraction); t.NetPending < 0 && !c.unsound {
-		c.refuse("/detraction/amount", fault.OutOfRange, "The detracción is more than the total, which is %s in soles. Lower it or leave it out.", t.Payable.Times(rate))
+		c.refuse("/detraction/amount", fault.OutOfRange, "The detracción is more than the buyer owes, which is %s in soles. Lower it.", (t.Payable - t.Withholding).Times(rate))
 	}
 }
 

@@ -81,7 +81,7 @@ func (c *computation) exceed(format string, args ...any) {
 }
 
 // capCredit holds the live credit notes together to the original's total, and
-// to each of its bases and taxes within SUNAT's tolerance.
+// to each of its bases and its IGV or IVAP within SUNAT's tolerance.
 func (c *computation) capCredit() {
 	whole, note := c.original.Totals.capped(), c.document.Totals.capped()
 	left := whole
@@ -106,8 +106,8 @@ func (c *computation) capCredit() {
 	}
 }
 
-var cappedNames = [...]string{"payable", "taxed", "exempt", "unaffected", "export", "free", "igv", "ivap", "isc", "icbper"}
+var cappedNames = [...]string{"payable", "taxed", "exempt", "unaffected", "export", "free", "free_igv", "igv", "ivap"}
 
 func (t *Totals) capped() [len(cappedNames)]decimal.Money {
-	return [...]decimal.Money{t.Payable, t.Taxed, t.Exempt, t.Unaffected, t.Export, t.Free, t.IGV, t.IVAP, t.ISC, t.ICBPER}
+	return [...]decimal.Money{t.Payable, t.Taxed, t.Exempt, t.Unaffected, t.Export, t.Free, t.FreeIGV, t.IGV, t.IVAP}
 }

@@ -17,9 +17,9 @@ type Document struct {
 	DueDate       Date            `json:"due_date,omitzero"`
 	Currency      string          `json:"currency"`
 	ExchangeRate  decimal.Decimal `json:"exchange_rate,omitzero"`
-	OperationType string          `json:"operation_type,omitzero"`
+	OperationType string          `json:"operation_type,omitzero" doc:"Catalog 51. Notes have none."`
 	Issuer        Issuer          `json:"issuer"`
-	Establishment *Establishment  `json:"establishment,omitzero"`
+	Establishment *Establishment  `json:"establishment,omitzero" doc:"The series' branch; absent at the head office."`
 	Customer      *Customer       `json:"customer"`
 
 	TaxRate       decimal.Decimal `json:"tax_rate" doc:"The percentage of IGV or IVAP."`
@@ -40,7 +40,7 @@ type Document struct {
 	Note           string          `json:"note,omitzero"`
 
 	Reference  *Reference `json:"reference,omitzero"`
-	ReasonCode string     `json:"reason_code,omitzero"`
+	ReasonCode string     `json:"reason_code,omitzero" doc:"Always 12 on a note that bears IVAP."`
 	Reason     string     `json:"reason,omitzero"`
 }
 
@@ -52,7 +52,7 @@ type Line struct {
 	Unit        string          `json:"unit"`
 	Code        string          `json:"code,omitzero"`
 	SunatCode   string          `json:"sunat_code,omitzero"`
-	Affectation Affectation     `json:"affectation"`
+	Affectation Affectation     `json:"affectation" enum:"10,11,12,13,14,15,16,17,20,21,30,31,32,33,34,35,36,37,40"`
 	UnitValue   decimal.Decimal `json:"unit_value" doc:"Before taxes and discounts."`
 	UnitPrice   decimal.Decimal `json:"unit_price" doc:"With taxes, before discounts."`
 	Discount    decimal.Money   `json:"discount,omitzero" doc:"What discounts take off the value."`
@@ -61,7 +61,7 @@ type Line struct {
 	Excise      *Excise         `json:"isc_detail,omitzero"`
 	IGV         decimal.Money   `json:"igv"`
 	IVAP        decimal.Money   `json:"ivap,omitzero"`
-	ICBPER      decimal.Money   `json:"icbper,omitzero"`
+	ICBPER      decimal.Money   `json:"icbper,omitzero" doc:"The bag tax."`
 	FreeIGV     decimal.Money   `json:"free_igv,omitzero" doc:"The IGV of a free line, which the buyer does not pay."`
 	Total       decimal.Money   `json:"total" doc:"What the buyer pays for the line."`
 }
@@ -76,25 +76,25 @@ type Excise struct {
 
 // Totals are a document's sums in its currency; detraction and perception are in soles.
 type Totals struct {
-	Taxed         decimal.Money `json:"taxed"`
+	Taxed         decimal.Money `json:"taxed" doc:"Value that bears IGV or IVAP, without ISC, net of prepayments."`
 	Exempt        decimal.Money `json:"exempt"`
 	Unaffected    decimal.Money `json:"unaffected"`
 	Export        decimal.Money `json:"export"`
-	Free          decimal.Money `json:"free"`
-	FreeIGV       decimal.Money `json:"free_igv"`
-	Discount      decimal.Money `json:"discount"`
-	IGV           decimal.Money `json:"igv"`
+	Free          decimal.Money `json:"free" doc:"Reference value of the free lines."`
+	FreeIGV       decimal.Money `json:"free_igv" doc:"IGV of the free lines, which is not charged."`
+	Discount      decimal.Money `json:"discount" doc:"What discounts took off the paid lines, before taxes."`
+	IGV           decimal.Money `json:"igv" doc:"Net of prepayments."`
 	IVAP          decimal.Money `json:"ivap"`
 	ISC           decimal.Money `json:"isc"`
-	ICBPER        decimal.Money `json:"icbper"`
+	ICBPER        decimal.Money `json:"icbper" doc:"The bag tax."`
 	ServiceCharge decimal.Money `json:"service_charge"`
-	Prepaid       decimal.Money `json:"prepaid"`
+	Prepaid       decimal.Money `json:"prepaid" doc:"Advances deducted, taxes included."`
 	Rounding      decimal.Money `json:"rounding"`
-	Payable       decimal.Money `json:"payable"`
-	Detraction    decimal.Money `json:"detraction"`
+	Payable       decimal.Money `json:"payable" doc:"The document's total."`
+	Detraction    decimal.Money `json:"detraction" doc:"In soles."`
 	Withholding   decimal.Money `json:"withholding"`
-	Perception    decimal.Money `json:"perception"`
-	NetPending    decimal.Money `json:"net_pending"`
+	Perception    decimal.Money `json:"perception" doc:"In soles, on top of payable."`
+	NetPending    decimal.Money `json:"net_pending" doc:"payable less detraction and withholding; on a credit note with reason 13, the new installments' sum."`
 }
 
 // Prepayment is an advance that the document deducts, taxes included.

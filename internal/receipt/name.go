@@ -27,7 +27,7 @@ const MaxNumber = 99_999_999
 
 // Name identifies a document among those of its issuer.
 type Name struct {
-	Type   Type   `json:"type"`
+	Type   Type   `json:"type" enum:"factura,boleta,credit_note,debit_note"`
 	Series string `json:"series"`
 	Number int64  `json:"number"`
 }

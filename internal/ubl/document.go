@@ -96,7 +96,7 @@ func (w *writer) references(d *receipt.Document) {
 	if d.Type.IsNote() {
 		w.open("cac:DiscrepancyResponse")
 		w.text("cbc:ResponseCode", d.ReasonCode)
-		w.text("cbc:Description", padded(d.Reason))
+		w.text("cbc:Description", padded(clipped(d.Reason, reasonLimit)))
 		w.close()
 	}
 	w.optional("cac:OrderReference/cbc:ID", d.PurchaseOrder)
@@ -122,16 +122,18 @@ func (w *writer) openReference(path, series string, number int64, typeCode strin
 	w.text("cbc:DocumentTypeCode", typeCode)
 }
 
-// SUNAT's bounds on text that can be made to fit at no loss.
+// SUNAT's bounds on text that can be made to fit.
 const (
 	shortestText   = 3
 	placeNameLimit = 30
 	noteBuyerLimit = 1000
+	// reasonLimit is one short of the published rule, as SUNAT's own stylesheet is.
+	reasonLimit = 499
 )
 
 // padded lengthens a short text with spaces.
 func padded(text string) string {
-	if text == "" || len(text) >= shortestText*utf8.UTFMax {
+	if len(text) >= shortestText*utf8.UTFMax {
 		return text
 	}
 	return text + strings.Repeat(" ", max(0, shortestText-utf8.RuneCountInString(text)))
@@ -140,7 +142,9 @@ func padded(text string) string {
 func (w *writer) seller(d *receipt.Document) {
 	w.open("cac:AccountingSupplierParty/cac:Party")
 	w.text("cac:PartyIdentification/cbc:ID", d.Issuer.RUC, attr{"schemeID", receipt.RUC.Code()})
-	w.optional("cac:PartyName/cbc:Name", padded(d.Issuer.TradeName))
+	if utf8.RuneCountInString(d.Issuer.TradeName) >= shortestText { // SUNAT observes a shorter one (4092).
+		w.text("cac:PartyName/cbc:Name", d.Issuer.TradeName)
+	}
 	w.open("cac:PartyLegalEntity")
 	w.text("cbc:RegistrationName", d.Issuer.LegalName)
 

@@ -38,10 +38,13 @@ func TestNoteFitsTextToSunatsBounds(t *testing.T) {
 	note.Reason = "X"
 
 	xml := string(Document(computed(t, note, setting)).XML)
-	for _, want := range []string{"3M ", "Coronel Gregorio Albarracín La", "Té ", "A B", "X  ", strings.Repeat("Ñ", 1000)} {
+	for _, want := range []string{"Coronel Gregorio Albarracín La", "Té ", "A B", "X  ", strings.Repeat("Ñ", 1000)} {
 		if !strings.Contains(xml, ">"+want+"<") {
 			t.Errorf("no element holds %.40q", want)
 		}
+	}
+	if strings.Contains(xml, "3M") {
+		t.Error("the short trade name was written")
 	}
 }
 
