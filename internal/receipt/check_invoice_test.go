@@ -42,6 +42,7 @@ func TestCheckExport(t *testing.T) {
 		{`"customer":{"id_type":"","id_number":""}`, ``},
 		{`"customer":null`, `/customer #2021`},
 		{ruc, `/customer/id_type #2800`},
+		{ruc + `,"legends":[{"code":"2005"}]`, `/customer/id_type #2800`},
 		{ruc + `,"operation_type":"0207"`, ``},
 		{ruc + `,"operation_type":"0207","type":"boleta"`, `/customer/id_type #2800`},
 		{linesOf(`"affectation":"40"`, ``, `"affectation":"31"`), `/lines/1/affectation /lines/2/affectation #2642`},

@@ -169,6 +169,7 @@ func TestCheckCustomer(t *testing.T) {
 		{`"customer":{` + textOf("name", 1500) + `,` + textOf("address", 500) + `}`, ``},
 		{`"customer":{` + textOf("name", 1501) + `,` + textOf("address", 501) + `}`, `/customer/address /customer/name #2022`},
 		{`"customer":{"email":"compras+f@example.com"}`, ``},
+		{`"customer":{"email":"` + strings.Repeat("a", 243) + `@example.com"}`, `/customer/email`},
 		{`"customer":{"email":"compras"}`, `/customer/email`},
 		{`"customer":{"email":"a@example.com\r\nBcc: b@example.com"}`, `/customer/email`},
 	})
