@@ -39,6 +39,7 @@ func Zip(files ...File) []byte {
 	// Writing to memory cannot fail.
 	writer := zip.NewWriter(&archive)
 	for _, file := range files {
+		//lint:ignore SA1019 CreateRaw ignores the field that replaces it.
 		header := zip.FileHeader{Name: file.Name, ModifiedDate: zipEpoch, CreatorVersion: zipVersion, ReaderVersion: zipVersion}
 		deflated.Reset()
 		if len(file.Content) > 0 {
