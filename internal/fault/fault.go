@@ -2,6 +2,7 @@
 package fault
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -16,6 +17,8 @@ type Error struct {
 	// DocumentID names the document that a conflict is with.
 	DocumentID string
 	RetryAfter time.Duration
+	// StatusOverride is set where a dialect departs from the code's usual status.
+	StatusOverride int
 	// Cause is for the log and never reaches the caller.
 	Cause error
 }
@@ -30,6 +33,13 @@ func Missing(noun string) *Error {
 	return New(NotFound, "No such %s in this account and environment.", noun)
 }
 
+// Busy is the answer to work that would otherwise wait in a queue without bound.
+func Busy() *Error {
+	refusal := New(Overloaded, "The server has too much to do. Wait, then send the same request again under the same Idempotency-Key.")
+	refusal.RetryAfter = time.Second
+	return refusal
+}
+
 func (e *Error) Error() string {
 	var text strings.Builder
 	text.WriteString(e.Detail)
@@ -41,6 +51,9 @@ func (e *Error) Error() string {
 	}
 	return text.String()
 }
+
+// Status returns the HTTP status that reports the error.
+func (e *Error) Status() int { return cmp.Or(e.StatusOverride, Meanings[e.Code].Status) }
 
 func (e *Error) Unwrap() error { return e.Cause }
 

@@ -34,10 +34,13 @@ type Problems []Problem
 
 // Add records a problem at a JSON pointer.
 func (p *Problems) Add(pointer string, code ProblemCode, format string, args ...any) {
-	if len(*p) < maxProblems {
+	if !p.Full() {
 		*p = append(*p, Problem{pointer, code, fmt.Sprintf(format, args...)})
 	}
 }
+
+// Full reports whether further problems are dropped.
+func (p Problems) Full() bool { return len(p) >= maxProblems }
 
 // Err returns ValidationFailed with the problems, or nil if there are none.
 func (p Problems) Err() error {

@@ -21,6 +21,7 @@ type Company struct {
 	Tenant         Tenant
 	Issuer         receipt.Issuer
 	BoletaDelivery BoletaDelivery
+	LogoID         string
 	// CredentialsID changes with every upload, and is empty before the first.
 	CredentialsID        string
 	CertificateExpiresAt time.Time
@@ -32,12 +33,12 @@ type Company struct {
 // Scope covers this company alone.
 func (c *Company) Scope() Scope { return Scope{c.Tenant, c.ID} }
 
-const selectCompanies = `SELECT id, tenant, issuer, boleta_delivery, credentials_id, certificate_expires_at,
+const selectCompanies = `SELECT id, tenant, issuer, boleta_delivery, logo_id, credentials_id, certificate_expires_at,
 	attention, created_at, updated_at FROM companies`
 
 func scanCompany(r row) (*Company, error) {
 	c := &Company{}
-	return c, r.Scan(&c.ID, &c.Tenant, asJSON(&c.Issuer), &c.BoletaDelivery, optional{&c.CredentialsID},
+	return c, r.Scan(&c.ID, &c.Tenant, asJSON(&c.Issuer), &c.BoletaDelivery, optional{&c.LogoID}, optional{&c.CredentialsID},
 		millis{&c.CertificateExpiresAt}, asJSON(&c.Attention), millis{&c.CreatedAt}, millis{&c.UpdatedAt})
 }
 
@@ -71,9 +72,10 @@ func visible(scope Scope) func(*Company, error) (*Company, error) {
 	}
 }
 
-// CompanyByRUC returns a tenant's company, or nil.
-func (q Queries) CompanyByRUC(tenant Tenant, ruc string) (*Company, error) {
-	return one(q, scanCompany, selectCompanies+` WHERE tenant = $1 AND ruc = $2`, tenant, ruc)
+// UnwarnedCompanies lists those of any tenant that have no attention though
+// their certificate expires by a time.
+func (q Queries) UnwarnedCompanies(by time.Time) ([]*Company, error) {
+	return all(q, scanCompany, selectCompanies+` WHERE certificate_expires_at <= $1 AND attention IS NULL`, millis{&by})
 }
 
 // Companies lists those within the scope.
@@ -106,9 +108,9 @@ func (tx *Tx) AddCompany(c *Company) (bool, error) {
 // SaveCompany writes a company that the transaction has locked.
 func (tx *Tx) SaveCompany(c *Company) error {
 	return tx.send(`UPDATE companies SET issuer = $2, boleta_delivery = $3, credentials_id = $4,
-		certificate_expires_at = $5, attention = $6, updated_at = $7 WHERE id = $1`,
+		certificate_expires_at = $5, attention = $6, updated_at = $7, logo_id = $8 WHERE id = $1`,
 		c.ID, asJSON(&c.Issuer), c.BoletaDelivery, optional{&c.CredentialsID},
-		millis{&c.CertificateExpiresAt}, asJSON(&c.Attention), millis{&c.UpdatedAt})
+		millis{&c.CertificateExpiresAt}, asJSON(&c.Attention), millis{&c.UpdatedAt}, optional{&c.LogoID})
 }
 
 // SealedCredentials returns a company's credentials, or nil.
@@ -121,4 +123,16 @@ func (tx *Tx) SaveCredentials(companyID string, sealed []byte) error {
 	tx.Signal(DocumentsDue)
 	return tx.send(`INSERT INTO credentials (company_id, sealed) VALUES ($1, $2)
 		ON CONFLICT (company_id) DO UPDATE SET sealed = excluded.sealed`, companyID, sealed)
+}
+
+// Logo returns a logo's image, or nil for the empty id.
+func (q Queries) Logo(id string) ([]byte, error) {
+	if id == "" {
+		return nil, nil
+	}
+	return one(q, scanValue[[]byte], `SELECT image FROM logos WHERE id = $1`, id)
+}
+
+func (tx *Tx) AddLogo(id string, image []byte) error {
+	return tx.send(`INSERT INTO logos (id, image) VALUES ($1, $2)`, id, image)
 }

@@ -22,6 +22,7 @@ type Document struct {
 	Hash string
 	// CredentialsID names the credentials that signed the XML.
 	CredentialsID string
+	LogoID        string
 	// MailTo is who gets the document once it is accepted, if anyone.
 	MailTo string
 	// BySummary says that it reaches SUNAT in a daily summary.
@@ -30,7 +31,7 @@ type Document struct {
 	State     receipt.State
 	CreatedAt time.Time
 	UpdatedAt time.Time
-	// Content is the JSON of the frozen receipt.Document.
+	// Content is the JSON of the frozen receipt.Document, with its hash and QR text.
 	Content Packed
 }
 
@@ -46,7 +47,7 @@ func (d *Document) Receipt() (*receipt.Document, error) {
 
 const (
 	documentColumns = `documents.id, tenant, company_id, type, series, number, issue_date, external_id, replaces_id,
-		hash, credentials_id, mail_to, by_summary, send_by, state, created_at, updated_at,
+		hash, credentials_id, logo_id, mail_to, by_summary, send_by, state, created_at, updated_at,
 		(SELECT content FROM document_bodies WHERE document_bodies.id = documents.id)`
 	selectDocuments = `SELECT ` + documentColumns + ` FROM documents`
 )
@@ -54,7 +55,7 @@ const (
 // fields are where documentColumns are read into.
 func (d *Document) fields() []any {
 	return []any{&d.ID, &d.Tenant, &d.CompanyID, &d.Type, &d.Series, &d.Number, &d.IssueDate,
-		optional{&d.ExternalID}, optional{&d.ReplacesID}, &d.Hash, &d.CredentialsID, optional{&d.MailTo},
+		optional{&d.ExternalID}, optional{&d.ReplacesID}, &d.Hash, &d.CredentialsID, optional{&d.LogoID}, optional{&d.MailTo},
 		&d.BySummary, &d.SendBy, asJSON(&d.State), millis{&d.CreatedAt}, millis{&d.UpdatedAt}, (*[]byte)(&d.Content)}
 }
 
@@ -140,12 +141,13 @@ func (tx *Tx) AddDocument(d *NewDocument) error {
 	}
 	tx.Signal(DocumentsDue)
 	err := tx.send(`INSERT INTO documents (id, tenant, company_id, type, series, number, issue_date, external_id,
-		replaces_id, customer, currency, payable, hash, credentials_id, mail_to, by_summary, send_by, state, status,
+		replaces_id, customer, currency, payable, hash, credentials_id, logo_id, mail_to, by_summary, send_by, state, status,
 		next_attempt_at, created_at, updated_at)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $20, $20)`,
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $21, $21)`,
 		d.ID, d.Tenant, d.CompanyID, d.Type, d.Series, d.Number, d.IssueDate, optional{&d.ExternalID},
 		optional{&d.ReplacesID}, optional{&customer}, d.Frozen.Currency, int64(d.Frozen.Totals.Payable), d.Hash,
-		d.CredentialsID, optional{&d.MailTo}, d.BySummary, d.SendBy, asJSON(&d.State), d.State.Status(), millis{&d.CreatedAt})
+		d.CredentialsID, optional{&d.LogoID}, optional{&d.MailTo}, d.BySummary, d.SendBy,
+		asJSON(&d.State), d.State.Status(), millis{&d.CreatedAt})
 	if err != nil {
 		return err
 	}

@@ -40,15 +40,15 @@ func (q Queries) Responses(keys ...KeyHash) (map[KeyHash]*Response, error) {
 
 // TryLockKeys holds the keys until the transaction ends, however it ends, and
 // returns those that another transaction holds. SQLite has no other transaction.
-func (tx *Tx) TryLockKeys(keys ...KeyHash) (busy map[KeyHash]bool, err error) {
-	if !tx.postgres {
+func (q Queries) TryLockKeys(keys ...KeyHash) (busy map[KeyHash]bool, err error) {
+	if !q.postgres {
 		return nil, nil
 	}
 	locks := make([]int64, len(keys))
 	for i, key := range keys {
 		locks[i] = int64(binary.BigEndian.Uint64(key[:]))
 	}
-	positions, err := all(tx.Queries, scanValue[int], `SELECT position FROM unnest($1::bigint[]) WITH ORDINALITY AS locks (id, position)
+	positions, err := all(q, scanValue[int], `SELECT position FROM unnest($1::bigint[]) WITH ORDINALITY AS locks (id, position)
 		WHERE NOT pg_try_advisory_xact_lock(id)`, locks)
 	busy = map[KeyHash]bool{}
 	for _, position := range positions {

@@ -14,6 +14,7 @@ CREATE TABLE companies (
     ruc                    TEXT NOT NULL,
     issuer                 TEXT NOT NULL,
     boleta_delivery        TEXT NOT NULL,
+    logo_id                TEXT COLLATE "C",
     credentials_id         TEXT COLLATE "C",
     certificate_expires_at BIGINT,
     attention              TEXT,
@@ -26,6 +27,12 @@ CREATE INDEX companies_by_tenant ON companies (tenant, id);
 CREATE TABLE credentials (
     company_id TEXT COLLATE "C" PRIMARY KEY REFERENCES companies (id),
     sealed     BYTEA NOT NULL
+);
+
+-- A logo is never changed or deleted, since documents keep the one they were issued with.
+CREATE TABLE logos (
+    id    TEXT COLLATE "C" PRIMARY KEY,
+    image BYTEA NOT NULL
 );
 
 CREATE TABLE series (

@@ -15,6 +15,7 @@ CREATE TABLE documents (
     payable         BIGINT NOT NULL,
     hash            TEXT NOT NULL,
     credentials_id  TEXT COLLATE "C" NOT NULL,
+    logo_id         TEXT COLLATE "C",
     mail_to         TEXT,
     by_summary      BOOLEAN NOT NULL,
     send_by         TEXT COLLATE "C" NOT NULL,

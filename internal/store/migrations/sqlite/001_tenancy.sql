@@ -14,6 +14,7 @@ CREATE TABLE companies (
     ruc                    TEXT NOT NULL,
     issuer                 TEXT NOT NULL,
     boleta_delivery        TEXT NOT NULL,
+    logo_id                TEXT,
     credentials_id         TEXT,
     certificate_expires_at INTEGER,
     attention              TEXT,
@@ -26,6 +27,12 @@ CREATE INDEX companies_by_tenant ON companies (tenant, id);
 CREATE TABLE credentials (
     company_id TEXT PRIMARY KEY REFERENCES companies (id),
     sealed     BLOB NOT NULL
+) STRICT;
+
+-- A logo is never changed or deleted, since documents keep the one they were issued with.
+CREATE TABLE logos (
+    id    TEXT PRIMARY KEY,
+    image BLOB NOT NULL
 ) STRICT;
 
 CREATE TABLE series (

@@ -15,6 +15,7 @@ CREATE TABLE documents (
     payable         INTEGER NOT NULL,
     hash            TEXT NOT NULL,
     credentials_id  TEXT NOT NULL,
+    logo_id         TEXT,
     mail_to         TEXT,
     by_summary      INTEGER NOT NULL,
     send_by         TEXT NOT NULL,

@@ -1,0 +1,218 @@
+// Package input reads a request's JSON into a struct. Unlike an ordinary
+// decoder it goes on after a wrong value, so that one answer can list them all.
+package input
+
+import (
+	"bytes"
+	"encoding"
+	"errors"
+	"io"
+	"math"
+	"reflect"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/unavez/unavez/internal/fault"
+)
+
+const (
+	maxDepth = 32
+	// maxItems is just past the 999 lines of a document, so that their own check names that limit.
+	maxItems = 1000
+)
+
+// Body is a decoded request.
+type Body[T any] struct {
+	Value T
+	// Unread are the values that could not be read. Their fields are left zero.
+	Unread fault.Problems
+}
+
+// Err returns the unread values and the problems that checking found as one error, or nil.
+func (b Body[T]) Err(checked fault.Problems) error { return b.Unread.Join(checked.Err()) }
+
+// Decode reads one JSON object. Text is trimmed, unless its field has the tag
+// input:"verbatim", and null means absent. The error is JSONInvalid.
+func Decode[T any](raw []byte) (Body[T], error) {
+	var body Body[T]
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
+	if err != nil {
+		return body, syntaxError(raw, err)
+	}
+	d := &decoder{Decoder: jsontext.NewDecoder(bytes.NewBuffer(text))}
+	if err := d.value(reflect.ValueOf(&body.Value).Elem(), false); err != nil {
+		return body, syntaxError(text, err)
+	}
+	if _, err := d.ReadToken(); !errors.Is(err, io.EOF) {
+		return body, syntaxError(text, errTrailing)
+	}
+	body.Unread = d.problems
+	return body, nil
+}
+
+type decoder struct {
+	*jsontext.Decoder
+	problems fault.Problems
+}
+
+// value reads the next JSON value into target. Only broken syntax is an error.
+func (d *decoder) value(target reflect.Value, verbatim bool) error {
+	token, err := d.ReadToken()
+	if err != nil {
+		return err
+	}
+	if target.Kind() == reflect.Pointer {
+		before, isObject := len(d.problems), token.Kind() == '{'
+		fresh := reflect.New(target.Type().Elem())
+		err := d.fill(fresh.Elem(), token, verbatim)
+		if isObject || len(d.problems) == before {
+			target.Set(fresh)
+		}
+		return err
+	}
+	return d.fill(target, token, verbatim)
+}
+
+func (d *decoder) fill(target reflect.Value, token jsontext.Token, verbatim bool) error {
+	kind := token.Kind()
+	scalar := kind == '"' || kind == '0'
+	parser, parses := target.Addr().Interface().(encoding.TextUnmarshaler)
+	switch {
+	case parses && scalar:
+		if err := parser.UnmarshalText([]byte(strings.TrimSpace(token.String()))); err != nil {
+			d.refuse(fault.Invalid, "This value cannot be read: %v.", err)
+		}
+	case parses:
+		return d.mismatch(kind, "a string or a number")
+	case target.Kind() == reflect.Struct && kind == '{':
+		return d.object(target)
+	case target.Kind() == reflect.Slice && kind == '[':
+		return d.array(target)
+	case target.Kind() == reflect.String && kind == '"':
+		d.text(target, token.String(), verbatim)
+	case target.Kind() == reflect.Bool && (kind == 't' || kind == 'f'):
+		target.SetBool(token.Bool())
+	case (target.CanInt() || target.CanUint() || target.CanFloat()) && scalar:
+		d.number(target, strings.TrimSpace(token.String()))
+	default:
+		return d.mismatch(kind, expected(target.Kind()))
+	}
+	return nil
+}
+
+func (d *decoder) object(target reflect.Value) error {
+	shape := shapeOf(target.Type())
+	for d.PeekKind() != '}' {
+		name, err := d.ReadToken()
+		if err != nil {
+			return err
+		}
+		field, known := shape.fields[name.String()]
+		switch {
+		case !known:
+			d.refuse(fault.Unknown, "Remove this property or correct its name. The properties here are %s.", shape.names)
+			err = d.skip(d.StackDepth(), true)
+		case d.PeekKind() == 'n':
+			_, err = d.ReadToken()
+		default:
+			err = d.value(target.FieldByIndex(field.index), field.verbatim)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	_, err := d.ReadToken()
+	return err
+}
+
+func (d *decoder) array(target reflect.Value) error {
+	target.Set(reflect.MakeSlice(target.Type(), 0, 0))
+	for n := 0; d.PeekKind() != ']'; n++ {
+		if n == maxItems {
+			err := d.skip(d.StackDepth()-1, false)
+			d.refuse(fault.OutOfRange, "Send fewer than %d items.", maxItems)
+			return err
+		}
+		target.Grow(1)
+		target.SetLen(n + 1)
+		if err := d.value(target.Index(n), false); err != nil {
+			return err
+		}
+	}
+	_, err := d.ReadToken()
+	return err
+}
+
+func (d *decoder) text(target reflect.Value, text string, verbatim bool) {
+	switch {
+	case strings.Contains(text, "\x00"):
+		d.refuse(fault.Invalid, "Remove the NUL character (\\u0000) from this text.")
+	case verbatim:
+		target.SetString(text)
+	default:
+		target.SetString(strings.TrimSpace(text))
+	}
+}
+
+func (d *decoder) number(target reflect.Value, text string) {
+	if target.CanFloat() {
+		if value, err := strconv.ParseFloat(text, 64); err == nil && !math.IsNaN(value) {
+			target.SetFloat(value)
+			return
+		}
+	} else if value, err := strconv.ParseInt(text, 10, 64); err == nil && (target.CanInt() || value >= 0) {
+		target.Set(reflect.ValueOf(value).Convert(target.Type()))
+		return
+	}
+	d.refuse(fault.Invalid, "Send %s, such as 42.", expected(target.Kind()))
+}
+
+// mismatch reports a value of the wrong kind, whose first token has been read, and skips the rest.
+func (d *decoder) mismatch(kind jsontext.Kind, want string) error {
+	d.refuse(fault.WrongType, "Send %s here.", want)
+	if kind == '{' || kind == '[' {
+		return d.skip(d.StackDepth()-1, false)
+	}
+	return nil
+}
+
+// skip reads tokens until the nesting is back at depth, and at least one if asked.
+func (d *decoder) skip(depth int, atLeastOne bool) error {
+	for ; atLeastOne || d.StackDepth() > depth; atLeastOne = false {
+		if _, err := d.ReadToken(); err != nil {
+			return err
+		}
+		if d.StackDepth() > maxDepth {
+			return errTooDeep
+		}
+	}
+	return nil
+}
+
+// refuse records a problem with the value just read.
+func (d *decoder) refuse(code fault.ProblemCode, format string, args ...any) {
+	if !d.problems.Full() {
+		d.problems.Add(string(d.StackPointer()), code, format, args...)
+	}
+}
+
+func expected(kind reflect.Kind) string {
+	switch kind {
+	case reflect.Struct:
+		return "an object"
+	case reflect.Slice:
+		return "an array"
+	case reflect.String:
+		return "a string in double quotes"
+	case reflect.Bool:
+		return "true or false"
+	case reflect.Float64:
+		return "a number"
+	default:
+		return "a whole number"
+	}
+}

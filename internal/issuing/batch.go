@@ -1,0 +1,226 @@
+package issuing
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/unavez/unavez/internal/account"
+	"github.com/unavez/unavez/internal/fault"
+	"github.com/unavez/unavez/internal/idempotency"
+	"github.com/unavez/unavez/internal/receipt"
+	"github.com/unavez/unavez/internal/store"
+)
+
+// errDeferred sends a sale to the next batch, because its answer depends on
+// whether an earlier sale of this one commits.
+var errDeferred = errors.New("deferred to the next batch")
+
+// batch is the one transaction. Each step works on the entries that no earlier
+// step stopped, and every refusal comes before any number is taken.
+type batch struct {
+	*Service
+	tx      *store.Tx
+	now     time.Time
+	entries []*entry
+}
+
+// entry is one sale on its way through a batch.
+type entry struct {
+	*request
+	// stop is why the sale gets no document from this batch.
+	stop error
+
+	company  store.Scope
+	book     *book
+	setting  *receipt.Setting
+	document *receipt.Document
+	id       string
+	body     jsontext.Value
+}
+
+func (b *batch) issue(tx *store.Tx, requests []*request) error {
+	b.tx = tx
+	for _, r := range requests {
+		b.entries = append(b.entries, &entry{request: r})
+	}
+	steps := []func() error{b.recheckKeys, b.findCompanies, b.openBooks, b.checkExternalIDs, b.findRelated, b.compute, b.number, b.signAndStore}
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *batch) going() []*entry {
+	return slices.DeleteFunc(slices.Clone(b.entries), func(e *entry) bool { return e.stop != nil })
+}
+
+// each runs a step's check on one entry after another. A refusal stops that entry; a failure, the batch.
+func (b *batch) each(check func(*entry) error) error {
+	for _, e := range b.going() {
+		e.stop = check(e)
+		if e.stop != nil && !errors.Is(e.stop, errDeferred) && fault.From(e.stop).Status() >= http.StatusInternalServerError {
+			return e.stop
+		}
+	}
+	return nil
+}
+
+func (b *batch) recheckKeys() error {
+	claims := make([]*idempotency.Claim, len(b.entries))
+	for i, e := range b.entries {
+		claims[i] = e.claim
+	}
+	stops, err := idempotency.Recheck(b.tx.Queries, claims)
+	for i, stop := range stops {
+		b.entries[i].stop = stop
+	}
+	return err
+}
+
+func (b *batch) findCompanies() error {
+	sole := map[store.Scope]string{}
+	return b.each(func(e *entry) error {
+		scope, named := e.claim.Caller.Scope, e.sale.Value.CompanyID
+		id, err := account.CompanyID(b.tx.Queries, scope, cmp.Or(named, sole[scope]))
+		switch {
+		case fault.Is(err, fault.ValidationFailed):
+			return e.sale.Unread.Join(err)
+		case err != nil:
+			return err
+		case !scope.Sees(id):
+			return fault.Missing("company")
+		case named == "":
+			sole[scope] = id
+		}
+		e.company = store.Scope{Tenant: scope.Tenant, CompanyID: id}
+		return nil
+	})
+}
+
+// byCompany groups the going entries, in the one order in which companies are locked.
+func (b *batch) byCompany() [][]*entry {
+	groups := map[store.Scope][]*entry{}
+	for _, e := range b.going() {
+		groups[e.company] = append(groups[e.company], e)
+	}
+	return slices.SortedFunc(maps.Values(groups), func(x, y []*entry) int {
+		return cmp.Compare(x[0].company.CompanyID, y[0].company.CompanyID)
+	})
+}
+
+func (b *batch) openBooks() error {
+	b.now = b.Now()
+	for _, group := range b.byCompany() {
+		var opened *book
+		company, err := b.tx.LockCompany(group[0].company, group[0].company.CompanyID)
+		if err == nil {
+			opened, err = b.openBook(b.tx.Queries, company, b.now)
+		}
+		if err != nil && !fault.Is(err, fault.NotFound) {
+			return err
+		}
+		for _, e := range group {
+			e.book, e.stop = opened, err
+		}
+	}
+	return nil
+}
+
+func (e *entry) externalID() string {
+	if id := e.sale.Value.ExternalID; id != nil {
+		return *id
+	}
+	return ""
+}
+
+func (b *batch) checkExternalIDs() error {
+	for _, group := range b.byCompany() {
+		var ids []string
+		for _, e := range group {
+			if e.externalID() != "" {
+				ids = append(ids, e.externalID())
+			}
+		}
+		holders, err := b.tx.ExternalIDHolders(group[0].company, ids)
+		if err != nil {
+			return err
+		}
+		for _, e := range group {
+			if holder := holders[e.externalID()]; holder != "" {
+				refusal := fault.New(fault.ExternalIDConflict, "This external_id already has the document in document_id. Use that document; another sale needs another external_id.")
+				refusal.DocumentID = holder
+				e.stop = refusal
+			}
+		}
+	}
+	return nil
+}
+
+// findRelated reads what each sale points at. Of the sales that want the same
+// external id or the same document, only the first goes on in this batch.
+func (b *batch) findRelated() error {
+	type want struct{ companyID, externalID, documentID string }
+	wanted := map[want]bool{}
+	return b.each(func(e *entry) (err error) {
+		if e.setting, err = e.book.settingFor(b.tx.Queries, &e.sale.Value); err != nil {
+			return err
+		}
+		var wants []want
+		if id := e.externalID(); id != "" {
+			wants = append(wants, want{companyID: e.company.CompanyID, externalID: id})
+		}
+		for _, id := range append(targetIDs(e.setting), e.sale.Value.ReplacesDocumentID) {
+			if id != "" {
+				wants = append(wants, want{documentID: id})
+			}
+		}
+		if slices.ContainsFunc(wants, func(w want) bool { return wanted[w] }) {
+			return errDeferred
+		}
+		for _, w := range wants {
+			wanted[w] = true
+		}
+		return nil
+	})
+}
+
+func (b *batch) compute() error {
+	return onAllCores(b.going(), func(e *entry) (err error) {
+		e.document, err = receipt.Compute(&e.sale.Value, e.setting)
+		e.stop = e.sale.Unread.Join(err)
+		return nil
+	})
+}
+
+func (b *batch) number() error {
+	var moved []*store.Series
+	err := b.each(func(e *entry) error {
+		if id := e.sale.Value.ReplacesDocumentID; id != "" {
+			if err := e.book.checkReplaceable(b.tx.Queries, id); err != nil {
+				return err
+			}
+		}
+		series, err := e.book.usableSeries(e.document)
+		if err != nil {
+			return err
+		}
+		e.id, e.document.Number = store.NewID("doc"), series.NextNumber
+		series.NextNumber++
+		if !slices.Contains(moved, series) {
+			moved = append(moved, series)
+		}
+		return nil
+	})
+	for _, series := range moved {
+		err = errors.Join(err, b.tx.SaveNextNumber(series))
+	}
+	return err
+}

@@ -1,0 +1,88 @@
+package issuing
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/unavez/unavez/internal/receipt"
+	"github.com/unavez/unavez/internal/store"
+	"github.com/unavez/unavez/internal/ubl"
+	"github.com/unavez/unavez/internal/view"
+)
+
+// signAndStore writes each document as soon as it is signed, while the other cores go on signing.
+func (b *batch) signAndStore() error {
+	var writing sync.Mutex
+	return onAllCores(b.going(), func(e *entry) error {
+		row, err := b.sign(e)
+		if err != nil {
+			return err
+		}
+		response := e.claim.Seal(row.CompanyID, e.body)
+		writing.Lock()
+		defer writing.Unlock()
+		if err := b.tx.AddDocument(row); err != nil {
+			return err
+		}
+		return e.claim.Save(b.tx, response)
+	})
+}
+
+// sign makes a numbered document's XML, its row and its answer.
+func (b *batch) sign(e *entry) (*store.NewDocument, error) {
+	document, company := e.document, e.book.company
+	signed, err := e.book.credentials.Certificate.Sign(ubl.Document(document))
+	if err != nil {
+		return nil, err
+	}
+	frozen, err := json.Marshal(&view.Frozen{Document: *document, Hash: signed.Hash, QR: document.QR(signed.Hash)})
+	if err != nil {
+		return nil, err
+	}
+	bySummary := e.setting.BySummary && document.InBoletaFamily()
+	row := &store.NewDocument{
+		Document: store.Document{
+			ID: e.id, Scope: e.company, Name: document.Name, IssueDate: document.IssueDate,
+			ExternalID: e.externalID(), ReplacesID: e.sale.Value.ReplacesDocumentID,
+			Hash: signed.Hash, CredentialsID: e.book.credentials.ID, LogoID: company.LogoID,
+			BySummary: bySummary, SendBy: document.SendBy(bySummary), State: receipt.State{Verdict: receipt.Pending},
+			CreatedAt: b.now, UpdatedAt: b.now, Content: store.Pack(frozen),
+		},
+		Frozen: document, XML: store.Pack(signed.XML), TargetIDs: targetIDs(e.setting),
+	}
+	if document.Customer != nil && slices.Contains(b.MailIn, company.Tenant.Environment()) {
+		row.MailTo = document.Customer.Email
+	}
+	e.body, err = b.View.WithFrozen(&row.Document, frozen)
+	return row, err
+}
+
+// onAllCores does work for each entry. The caller is one of the workers, so a lone entry starts no goroutine.
+func onAllCores(entries []*entry, work func(*entry) error) error {
+	var next atomic.Int64
+	errs := make([]error, max(1, min(len(entries), runtime.GOMAXPROCS(0))))
+	worker := func(n int) {
+		defer func() {
+			if reason := recover(); reason != nil {
+				errs[n] = fmt.Errorf("panic while issuing: %v\n%s", reason, debug.Stack())
+			}
+		}()
+		for i := next.Add(1) - 1; i < int64(len(entries)) && errs[n] == nil; i = next.Add(1) - 1 {
+			errs[n] = work(entries[i])
+		}
+	}
+	var others sync.WaitGroup
+	for n := 1; n < len(errs); n++ {
+		others.Go(func() { worker(n) })
+	}
+	worker(0)
+	others.Wait()
+	return errors.Join(errs...)
+}
