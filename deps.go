@@ -9,7 +9,6 @@ import (
 	_ "github.com/alecthomas/kong"
 	_ "github.com/anishathalye/porcupine"
 	_ "github.com/beevik/etree"
-	_ "github.com/boombuler/barcode/qr"
 	_ "github.com/chromedp/chromedp"
 	_ "github.com/danielgtaylor/huma/v2"
 	_ "github.com/go-json-experiment/json"

@@ -2,6 +2,9 @@ module github.com/unavez/unavez
 
 go 1.26.0
 
+// Some certificates in use have negative serial numbers.
+godebug x509negativeserial=1
+
 require (
 	code.dny.dev/ssrf v0.3.0
 	codeberg.org/go-pdf/fpdf v0.12.0

@@ -59,7 +59,7 @@ type NewKey struct {
 }
 
 // CreateKey makes a key in the caller's account and environment.
-func (s *Service) CreateKey(_ context.Context, claim *idempotency.Claim, in input.Body[NewKey]) (jsontext.Value, error) {
+func (s *Service) CreateKey(claim *idempotency.Claim, in input.Body[NewKey]) (jsontext.Value, error) {
 	return idempotency.Commit(claim, func(tx *store.Tx) (view.APIKey, string, error) {
 		created, err := s.AddKey(tx, claim.Caller.Tenant, in)
 		return created, "", err

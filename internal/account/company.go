@@ -1,7 +1,6 @@
 package account
 
 import (
-	"context"
 	"encoding/base64"
 	"strings"
 
@@ -52,7 +51,7 @@ type AddressChange struct {
 }
 
 // CreateCompany adds a company to the caller's account and environment.
-func (s *Service) CreateCompany(_ context.Context, claim *idempotency.Claim, in input.Body[NewCompany]) (jsontext.Value, error) {
+func (s *Service) CreateCompany(claim *idempotency.Claim, in input.Body[NewCompany]) (jsontext.Value, error) {
 	draft, err := s.draftCompany(claim.Caller.Tenant, in)
 	if err != nil {
 		return nil, err

@@ -1,7 +1,6 @@
 package account
 
 import (
-	"context"
 	"errors"
 	"strings"
 	"time"
@@ -38,7 +37,7 @@ type CredentialsUpload struct {
 }
 
 // UploadCredentials changes a company's credentials. Documents already sent keep their bytes.
-func (s *Service) UploadCredentials(_ context.Context, claim *idempotency.Claim, in input.Body[CredentialsUpload]) (jsontext.Value, error) {
+func (s *Service) UploadCredentials(claim *idempotency.Claim, in input.Body[CredentialsUpload]) (jsontext.Value, error) {
 	var problems fault.Problems
 	certificate := in.Value.readCertificate(s.Now(), &problems)
 	return idempotency.Commit(claim, func(tx *store.Tx) (shown view.Credentials, companyID string, err error) {

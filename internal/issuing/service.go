@@ -64,7 +64,7 @@ func (r *request) answer(body jsontext.Value, err error) {
 
 // Issue returns the new document once it is durable. It waits for that even if
 // the caller has gone, so that the key stays in progress until its fate is known.
-func (s *Service) Issue(_ context.Context, claim *idempotency.Claim, sale input.Body[receipt.Sale]) (jsontext.Value, error) {
+func (s *Service) Issue(claim *idempotency.Claim, sale input.Body[receipt.Sale]) (jsontext.Value, error) {
 	sale.Value.Normalize()
 	r := &request{claim: claim, sale: sale, done: make(chan struct{})}
 	s.mutex.Lock()

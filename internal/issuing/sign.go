@@ -49,7 +49,7 @@ func (b *batch) sign(e *entry) (*store.NewDocument, error) {
 	bySummary := e.setting.BySummary && document.InBoletaFamily()
 	row := &store.NewDocument{
 		Document: store.Document{
-			ID: e.id, Scope: e.company, Name: document.Name, IssueDate: document.IssueDate,
+			ID: e.id, Scope: e.company, RUC: company.Issuer.RUC, Name: document.Name, IssueDate: document.IssueDate,
 			ExternalID: e.externalID(), ReplacesID: e.sale.Value.ReplacesDocumentID,
 			Hash: signed.Hash, CredentialsID: e.book.credentials.ID, LogoID: company.LogoID,
 			BySummary: bySummary, SendBy: document.SendBy(bySummary), State: receipt.State{Verdict: receipt.Pending},

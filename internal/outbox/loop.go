@@ -101,7 +101,7 @@ type run struct {
 
 func (r *run) look(ctx context.Context) {
 	lanes, err := r.Queue.DueLanes(ctx)
-	r.report(ctx, err)
+	report(ctx, r.Log, r.Name, err)
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	for _, lane := range lanes {
@@ -128,7 +128,7 @@ func (r *run) share(lane string, dueLanes int) int {
 
 func (r *run) claim(ctx context.Context, lane string, limit int) {
 	jobs, err := r.Queue.Claim(ctx, lane, limit)
-	r.report(ctx, err)
+	report(ctx, r.Log, r.Name, err)
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	delete(r.claiming, lane)
@@ -144,14 +144,14 @@ func (r *run) claim(ctx context.Context, lane string, limit int) {
 func (r *run) work(lane string, job Job) {
 	defer func() {
 		if reason := recover(); reason != nil {
-			r.report(r.jobs, fmt.Errorf("panic: %v\n%s", reason, debug.Stack()))
+			report(r.jobs, r.Log, r.Name, fmt.Errorf("panic: %v\n%s", reason, debug.Stack()))
 		}
 		r.mutex.Lock()
 		defer r.mutex.Unlock()
 		r.occupy(lane, -1)
 		r.lookAgain()
 	}()
-	r.report(r.jobs, job(r.jobs))
+	report(r.jobs, r.Log, r.Name, job(r.jobs))
 }
 
 func (r *run) occupy(lane string, slots int) {
@@ -165,11 +165,5 @@ func (r *run) lookAgain() {
 	select {
 	case r.freed <- struct{}{}:
 	default:
-	}
-}
-
-func (r *run) report(ctx context.Context, err error) {
-	if err != nil && ctx.Err() == nil {
-		r.Log.Error("background work failed and will be tried again", "queue", r.Name, "error", err)
 	}
 }

@@ -84,6 +84,14 @@ func (q Queries) Companies(scope Scope, page Page) ([]*Company, error) {
 	return all(q, scanCompany, selectCompanies+w.page("id", page), w.args...)
 }
 
+// CompaniesWithCredentials lists those within the scope that have any, or only the one with an id.
+func (q Queries) CompaniesWithCredentials(scope Scope, id string, page Page) ([]*Company, error) {
+	w := scope.where("id")
+	compare(w, "id =", id)
+	w.add("credentials_id IS NOT NULL")
+	return all(q, scanCompany, selectCompanies+w.page("id", page), w.args...)
+}
+
 // SoleCompanyID returns the id of the only company within the scope, or "" if
 // there are none or several.
 func (q Queries) SoleCompanyID(scope Scope) (string, error) {

@@ -14,6 +14,7 @@ type Document struct {
 	ID string
 	// Scope names the document's tenant and company.
 	Scope
+	RUC string
 	receipt.Name
 	IssueDate  receipt.Date
 	ExternalID string
@@ -35,6 +36,9 @@ type Document struct {
 	Content Packed
 }
 
+// FileName is SUNAT's name for the document's files, without an extension.
+func (d *Document) FileName() string { return d.Name.FileName(d.RUC) }
+
 // Receipt returns the frozen document.
 func (d *Document) Receipt() (*receipt.Document, error) {
 	content, err := d.Content.Unpack()
@@ -46,7 +50,7 @@ func (d *Document) Receipt() (*receipt.Document, error) {
 }
 
 const (
-	documentColumns = `documents.id, tenant, company_id, type, series, number, issue_date, external_id, replaces_id,
+	documentColumns = `documents.id, tenant, company_id, ruc, type, series, number, issue_date, external_id, replaces_id,
 		hash, credentials_id, logo_id, mail_to, by_summary, send_by, state, created_at, updated_at,
 		(SELECT content FROM document_bodies WHERE document_bodies.id = documents.id)`
 	selectDocuments = `SELECT ` + documentColumns + ` FROM documents`
@@ -54,7 +58,7 @@ const (
 
 // fields are where documentColumns are read into.
 func (d *Document) fields() []any {
-	return []any{&d.ID, &d.Tenant, &d.CompanyID, &d.Type, &d.Series, &d.Number, &d.IssueDate,
+	return []any{&d.ID, &d.Tenant, &d.CompanyID, &d.RUC, &d.Type, &d.Series, &d.Number, &d.IssueDate,
 		optional{&d.ExternalID}, optional{&d.ReplacesID}, &d.Hash, &d.CredentialsID, optional{&d.LogoID}, optional{&d.MailTo},
 		&d.BySummary, &d.SendBy, asJSON(&d.State), millis{&d.CreatedAt}, millis{&d.UpdatedAt}, (*[]byte)(&d.Content)}
 }
@@ -140,11 +144,11 @@ func (tx *Tx) AddDocument(d *NewDocument) error {
 		customer = d.Frozen.Customer.IDNumber
 	}
 	tx.Signal(DocumentsDue)
-	err := tx.send(`INSERT INTO documents (id, tenant, company_id, type, series, number, issue_date, external_id,
+	err := tx.send(`INSERT INTO documents (id, tenant, company_id, ruc, type, series, number, issue_date, external_id,
 		replaces_id, customer, currency, payable, hash, credentials_id, logo_id, mail_to, by_summary, send_by, state, status,
 		next_attempt_at, created_at, updated_at)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $21, $21)`,
-		d.ID, d.Tenant, d.CompanyID, d.Type, d.Series, d.Number, d.IssueDate, optional{&d.ExternalID},
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $22, $22)`,
+		d.ID, d.Tenant, d.CompanyID, d.RUC, d.Type, d.Series, d.Number, d.IssueDate, optional{&d.ExternalID},
 		optional{&d.ReplacesID}, optional{&customer}, d.Frozen.Currency, int64(d.Frozen.Totals.Payable), d.Hash,
 		d.CredentialsID, optional{&d.LogoID}, optional{&d.MailTo}, d.BySummary, d.SendBy,
 		asJSON(&d.State), d.State.Status(), millis{&d.CreatedAt})

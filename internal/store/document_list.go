@@ -3,10 +3,10 @@ package store
 import "github.com/unavez/unavez/internal/receipt"
 
 // AnyAttention as a filter's Attention matches every document that needs a person.
-const AnyAttention receipt.AttentionCode = "any"
+const AnyAttention receipt.AttentionCode = "true"
 
 // NoAttention as a filter's Attention matches every other document.
-const NoAttention receipt.AttentionCode = "none"
+const NoAttention receipt.AttentionCode = "false"
 
 // DocumentFilter narrows a list by each field that is set.
 type DocumentFilter struct {

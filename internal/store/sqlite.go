@@ -27,7 +27,7 @@ type sqliteEngine struct {
 }
 
 func openSQLite(ctx context.Context, folder string) (*sqliteEngine, error) {
-	if err := os.MkdirAll(folder, 0o700); err != nil {
+	if err := makePrivateFolder(folder); err != nil {
 		return nil, fmt.Errorf("creating the data folder: %w", err)
 	}
 	path := filepath.Join(folder, SQLiteFile)
@@ -54,6 +54,18 @@ func openSQLite(ctx context.Context, folder string) (*sqliteEngine, error) {
 		return nil, errors.Join(err, writer.pool.Close())
 	}
 	return &sqliteEngine{readers, startSQLiteWriter(writer)}, nil
+}
+
+// makePrivateFolder leaves alone a folder that already holds something, which may be shared on purpose.
+func makePrivateFolder(folder string) error {
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return err
+	}
+	entries, err := os.ReadDir(folder)
+	if err == nil && len(entries) == 0 {
+		_ = os.Chmod(folder, 0o700) // a mounted volume may not be ours, and each file is private anyway
+	}
+	return err
 }
 
 // createPrivately makes the file before SQLite does, which would let everyone read it.

@@ -53,6 +53,13 @@ func (s Scope) where(companyColumn string) *where {
 // This alphabet sorts as the bytes do, and has no letters that look like digits.
 var idEncoding = base32.NewEncoding("0123456789abcdefghjkmnpqrstvwxyz").WithPadding(base32.NoPadding)
 
+// IsID reports whether text could have come from NewID.
+func IsID(text string) bool {
+	_, encoded, _ := strings.Cut(text, "_")
+	id, err := idEncoding.DecodeString(encoded)
+	return err == nil && len(id) == len(uuid.UUID{})
+}
+
 // NewID returns a UUIDv7 behind a prefix such as "doc". Later ids sort after earlier ones.
 func NewID(prefix string) string {
 	id := uuid.Must(uuid.NewV7())

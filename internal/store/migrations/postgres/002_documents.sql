@@ -4,6 +4,7 @@ CREATE TABLE documents (
     id              TEXT COLLATE "C" PRIMARY KEY,
     tenant          TEXT COLLATE "C" NOT NULL,
     company_id      TEXT COLLATE "C" NOT NULL,
+    ruc             TEXT NOT NULL,
     type            TEXT NOT NULL,
     series          TEXT COLLATE "C" NOT NULL,
     number          BIGINT NOT NULL,

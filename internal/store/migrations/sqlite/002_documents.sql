@@ -4,6 +4,7 @@ CREATE TABLE documents (
     id              TEXT PRIMARY KEY,
     tenant          TEXT NOT NULL,
     company_id      TEXT NOT NULL,
+    ruc             TEXT NOT NULL,
     type            TEXT NOT NULL,
     series          TEXT NOT NULL,
     number          INTEGER NOT NULL,

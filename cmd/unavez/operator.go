@@ -1,0 +1,5 @@
+package main
+
+type operatorCommands struct{}
+
+func (n *node) addGauges() error { return nil }

@@ -1,0 +1,151 @@
+package main
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"os"
+	"strings"
+	"sync"
+	"time"
+)
+
+// stopGrace is how long requests and calls under way get to finish at shutdown.
+const stopGrace = 10 * time.Second
+
+type role string
+
+const (
+	apiOnly    role = "api"
+	workerOnly role = "worker"
+)
+
+type serveCommand struct {
+	Listen string `default:"127.0.0.1:8080" help:"Address to serve on."`
+	storageFlags
+	Role           role           `default:"all" enum:"all,api,worker" help:"api sends nothing to SUNAT or webhooks; worker serves only health and metrics."`
+	PublicURL      string         `placeholder:"URL" help:"Where buyers and staff reach this server, for links. By default, the address that it listens on."`
+	TLSCert        string         `and:"tls" type:"existingfile" placeholder:"FILE" help:"Serve HTTPS with this PEM certificate chain."`
+	TLSKey         string         `and:"tls" type:"existingfile" placeholder:"FILE" help:"The private key of --tls-cert."`
+	IdempotencyTTL time.Duration  `default:"24h" help:"How long the answer to an Idempotency-Key is kept."`
+	RateLimit      int            `default:"500" help:"Requests a second for each account and environment, on this node; 0 is off."`
+	RetryMin       time.Duration  `default:"1s" help:"First wait before a new attempt, poll or probe."`
+	RetryMax       time.Duration  `default:"15m" help:"Longest wait before a new attempt, poll or probe."`
+	AllowPrivate   []netip.Prefix `placeholder:"CIDR" help:"Networks that webhook and OSE URLs may reach, over plain HTTP too."`
+	Rates          string         `type:"existingfile" placeholder:"FILE" help:"JSON file of tax rates that add to or override the built-in ones."`
+	LogLevel       slog.Level     `default:"info" help:"debug, info, warn or error. Logs are JSON on standard error."`
+
+	Sunat sunatFlags `embed:"" group:"SUNAT"`
+	Mail  mailFlags  `embed:"" group:"Mail"`
+}
+
+func (c *serveCommand) Validate() error {
+	switch {
+	case c.IdempotencyTTL <= 0 || c.RetryMin <= 0 || c.RetryMax <= 0:
+		return errors.New("--idempotency-ttl, --retry-min and --retry-max must be above zero")
+	case c.RateLimit < 0:
+		return errors.New("--rate-limit must be 0 or more")
+	case c.PublicURL != "" && !isWebURL(c.PublicURL):
+		return errors.New("--public-url must be like https://receipts.example.com")
+	}
+	c.RetryMin = min(c.RetryMin, c.RetryMax)
+	return nil
+}
+
+func isWebURL(text string) bool {
+	parsed, err := url.Parse(text)
+	return err == nil && parsed.Host != "" && (parsed.Scheme == "http" || parsed.Scheme == "https")
+}
+
+func (c *serveCommand) Run(ctx context.Context) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	// Listen first: a port in use must not cost the first run its only showing of the key.
+	listener, localURL, err := c.listen()
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	db, err := c.open(ctx)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	if c.PublicURL = strings.TrimRight(c.PublicURL, "/"); c.PublicURL == "" {
+		c.PublicURL = localURL
+	}
+	log := slog.New(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: c.LogLevel}))
+	n, err := newNode(ctx, c, db, log)
+	if err != nil {
+		return err
+	}
+	if err := n.welcome(ctx, localURL); err != nil {
+		return err
+	}
+
+	var duties sync.WaitGroup
+	for _, duty := range n.duties {
+		duties.Go(func() { duty(ctx) })
+	}
+	err = serveHTTP(ctx, listener, n.handler(), log)
+	stop()
+	duties.Wait()
+	return err
+}
+
+// listen also returns the URL at which this machine reaches the listener.
+func (c *serveCommand) listen() (net.Listener, string, error) {
+	var secure *tls.Config
+	if c.TLSCert != "" {
+		certificate, err := tls.LoadX509KeyPair(c.TLSCert, c.TLSKey)
+		if err != nil {
+			return nil, "", fmt.Errorf("reading --tls-cert and --tls-key: %w", err)
+		}
+		secure = &tls.Config{Certificates: []tls.Certificate{certificate}}
+	}
+	listener, err := net.Listen("tcp", c.Listen)
+	if err != nil {
+		return nil, "", fmt.Errorf("%w; choose another address with --listen", err)
+	}
+	address := *listener.Addr().(*net.TCPAddr)
+	if address.IP.IsUnspecified() {
+		address.IP = net.IPv4(127, 0, 0, 1)
+	}
+	if secure != nil {
+		return tls.NewListener(listener, secure), "https://" + address.String(), nil
+	}
+	return listener, "http://" + address.String(), nil
+}
+
+// serveHTTP serves until ctx ends, and then lets the requests under way finish.
+func serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler, log *slog.Logger) error {
+	server := &http.Server{
+		Handler:           handler,
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       30 * time.Second,
+		WriteTimeout:      60 * time.Second,
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    32 << 10,
+		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelWarn),
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	log.Info("stopping")
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopGrace)
+	defer cancel()
+	if server.Shutdown(grace) != nil {
+		return server.Close()
+	}
+	return nil
+}

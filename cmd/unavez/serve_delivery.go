@@ -1,0 +1,5 @@
+package main
+
+type sunatFlags struct{}
+
+func (n *node) addDelivery() error { return nil }

@@ -1,0 +1,5 @@
+package main
+
+type mailFlags struct{}
+
+func (n *node) addNotifications() error { return nil }

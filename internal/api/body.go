@@ -1,0 +1,68 @@
+package api
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"mime"
+	"time"
+
+	"github.com/unavez/unavez/internal/fault"
+)
+
+const (
+	maxBody = 2 << 20
+	// Bodies past smallBody share largeBodyBudget while they are being worked on,
+	// which bounds memory however many clients send one.
+	smallBody       = 32 << 10
+	largeBodyBudget = 12 << 20
+	largeBodyWait   = 5 * time.Second
+)
+
+// withBody reads the request's body, and keeps its share of memory until use returns.
+func (s *Server) withBody(c *call, use func([]byte) error) error {
+	if c.ContentLength > maxBody {
+		return errTooLarge()
+	}
+	if !sentAsJSON(c.Header.Get("Content-Type")) {
+		return fault.New(fault.UnsupportedMediaType, "Send the body as JSON, with Content-Type: application/json.")
+	}
+	var body bytes.Buffer
+	body.Grow(int(min(c.ContentLength, smallBody)) + bytes.MinRead)
+	_, err := body.ReadFrom(io.LimitReader(c.Body, smallBody+1))
+	if err == nil && body.Len() > smallBody {
+		size := c.ContentLength
+		if size < 0 {
+			size = maxBody
+		}
+		patience, cancel := context.WithTimeout(c.Context(), largeBodyWait)
+		defer cancel()
+		if s.largeBodies.Acquire(patience, size) != nil {
+			return fault.Busy()
+		}
+		defer s.largeBodies.Release(size)
+		body.Grow(int(max(0, c.ContentLength-smallBody)) + bytes.MinRead)
+		_, err = body.ReadFrom(io.LimitReader(c.Body, maxBody-smallBody))
+	}
+	switch {
+	case err != nil:
+		return fault.New(fault.JSONInvalid, "The body stopped before its end. Send the same request again.")
+	case body.Len() > maxBody:
+		return errTooLarge()
+	default:
+		return use(body.Bytes())
+	}
+}
+
+func errTooLarge() error {
+	return fault.New(fault.PayloadTooLarge, "A body may have at most %d MiB.", maxBody>>20)
+}
+
+// sentAsJSON also takes the form type, which curl -d sends unless told otherwise.
+func sentAsJSON(contentType string) bool {
+	if contentType == "" || contentType == jsonType {
+		return true
+	}
+	mediaType, _, _ := mime.ParseMediaType(contentType)
+	return mediaType == jsonType || mediaType == "application/x-www-form-urlencoded"
+}
