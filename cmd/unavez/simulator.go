@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/unavez/unavez/internal/decimal"
+	"github.com/unavez/unavez/internal/fault"
 	"github.com/unavez/unavez/internal/simulator"
 	"github.com/unavez/unavez/internal/store"
 	"github.com/unavez/unavez/internal/sunat"
@@ -37,7 +39,24 @@ type faultFlags struct {
 	Document   string            `help:"Only calls about this document, such as B001-7."`
 }
 
+// check names a wrong value by its flag.
+func (f faultFlags) check() (simulator.Faults, error) {
+	faults := simulator.Faults(f)
+	var problems fault.Problems
+	faults.Check(&problems)
+	var wrong []error
+	for _, problem := range problems {
+		field := strings.Split(problem.Pointer, "/")[1]
+		wrong = append(wrong, fmt.Errorf("--%s: %s", strings.ReplaceAll(field, "_", "-"), problem.Detail))
+	}
+	return faults, errors.Join(wrong...)
+}
+
 func (c *simulatorCommand) Run(ctx context.Context) error {
+	faults, err := c.Faults.check()
+	if err != nil {
+		return err
+	}
 	listener, err := net.Listen("tcp", c.Listen)
 	if err != nil {
 		return err
@@ -49,7 +68,7 @@ func (c *simulatorCommand) Run(ctx context.Context) error {
 	}
 	defer db.Close()
 	// Without fault flags this clears what an earlier run was told.
-	if err := db.Write(func(tx *store.Tx) error { return simulator.SetFaults(tx, simulatorScope, simulator.Faults(c.Faults)) }); err != nil {
+	if err := db.Write(func(tx *store.Tx) error { return simulator.SetFaults(tx, simulatorScope, faults) }); err != nil {
 		return err
 	}
 	server := &http.Server{
