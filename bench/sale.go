@@ -1,0 +1,39 @@
+package main
+
+import (
+	"crypto/rand"
+	"fmt"
+	random "math/rand/v2"
+	"strings"
+)
+
+var (
+	goods  = strings.Fields("Arroz Aceite Azúcar Cemento Tubería Cuaderno Lapicero Polo Zapatilla Gaseosa Detergente Pintura Cable Foco Leche Atún")
+	traits = strings.Fields("extra premium económico industrial escolar clásico familiar reforzado natural importado")
+)
+
+// freshName is as random as the UUIDs that callers use for keys and sales.
+func freshName() string { return rand.Text() }
+
+// sales are bodies whose words, quantities and prices differ, and change with every run.
+type sales []string
+
+func newSales(documentType string, lines int) sales {
+	bodies := make(sales, 64)
+	for i := range bodies {
+		items := make([]string, lines)
+		for j := range items {
+			items[j] = fmt.Sprintf(`{"code":"P%05d","description":"%s %s x %d unidades","quantity":%d,"unit_price":"%d.%02d"}`,
+				random.N(100_000), goods[random.N(len(goods))], traits[random.N(len(traits))],
+				1+random.N(48), 1+random.N(12), 1+random.N(200), random.N(100))
+		}
+		bodies[i] = fmt.Sprintf(`"type":%q,"customer":{"id_type":"ruc","id_number":"20000000001","name":"CLIENTE DE PRUEBA S.A.C."},"lines":[%s]}`,
+			documentType, strings.Join(items, ","))
+	}
+	return bodies
+}
+
+// body returns the nth sale under an external id.
+func (s sales) body(n int, externalID string) string {
+	return `{"external_id":"` + externalID + `",` + s[n%len(s)]
+}
