@@ -22,6 +22,13 @@ type Event struct {
 }
 
 func (tx *Tx) addDocumentEvent(d *Document, change receipt.Change) error {
+	// A document that was accepted while being cancelled is mailed only if the cancellation fails.
+	stands := change == receipt.DocumentAccepted || change == receipt.DocumentCancelFailed
+	if stands && d.MailTo != "" && d.State.Status() == receipt.Accepted {
+		if err := tx.addMail(d); err != nil {
+			return err
+		}
+	}
 	return tx.addEvent(&Event{Scope: d.Scope, Type: change, DocumentID: d.ID, State: &d.State, CreatedAt: d.UpdatedAt})
 }
 
@@ -29,17 +36,25 @@ func (tx *Tx) addCompanyEvent(c *Company) error {
 	return tx.addEvent(&Event{Scope: c.Scope(), Type: receipt.CompanyAttention, Attention: c.Attention, CreatedAt: c.UpdatedAt})
 }
 
-func (tx *Tx) addEvent(e *Event) (err error) {
-	e.ID = NewID("evt")
-	e.Position, err = one(tx.Queries, scanValue[int64], `INSERT INTO event_positions (tenant, last) VALUES ($1, 1)
-		ON CONFLICT (tenant) DO UPDATE SET last = event_positions.last + 1 RETURNING last`, e.Tenant)
+func (tx *Tx) addEvent(e *Event) error {
+	// Asking for webhooks in the same statement spares a tenant without any a round trip.
+	var heard bool
+	err := tx.session.query(`INSERT INTO event_positions (tenant, last) VALUES ($1, 1)
+		ON CONFLICT (tenant) DO UPDATE SET last = event_positions.last + 1
+		RETURNING last, EXISTS (SELECT 1 FROM webhooks WHERE webhooks.tenant = $1)`,
+		[]any{e.Tenant}, func(r row) error { return r.Scan(&e.Position, &heard) })
 	if err != nil {
 		return err
 	}
-	return tx.send(`INSERT INTO events (tenant, position, id, type, company_id, document_id, state, attention, created_at)
+	e.ID = NewID("evt")
+	err = tx.send(`INSERT INTO events (tenant, position, id, type, company_id, document_id, state, attention, created_at)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
 		e.Tenant, e.Position, e.ID, e.Type, e.CompanyID, optional{&e.DocumentID}, asJSON(&e.State), asJSON(&e.Attention),
 		millis{&e.CreatedAt})
+	if err != nil || !heard {
+		return err
+	}
+	return tx.addWebhookDeliveries(e)
 }
 
 const selectEvents = `SELECT id, tenant, company_id, position, type, document_id, state, attention, created_at FROM events`
@@ -55,4 +70,9 @@ func (q Queries) Events(scope Scope, after int64, limit int) ([]*Event, error) {
 	w := scope.where("company_id")
 	w.add("position > " + w.bind(after))
 	return all(q, scanEvent, selectEvents+w.String()+` ORDER BY position LIMIT `+w.bind(limit), w.args...)
+}
+
+// EventAt returns a tenant's event at a position, or nil.
+func (q Queries) EventAt(tenant Tenant, position int64) (*Event, error) {
+	return one(q, scanEvent, selectEvents+` WHERE tenant = $1 AND position = $2`, tenant, position)
 }

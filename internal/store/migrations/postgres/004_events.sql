@@ -18,3 +18,53 @@ CREATE TABLE events (
     created_at  BIGINT NOT NULL,
     PRIMARY KEY (tenant, position)
 );
+CREATE INDEX events_by_company ON events (company_id, position);
+
+-- An empty company_id hears every company, and NULL events means every type.
+-- probe_at is set while the endpoint is down, and nothing is sent to it before then.
+CREATE TABLE webhooks (
+    id             TEXT COLLATE "C" PRIMARY KEY,
+    tenant         TEXT COLLATE "C" NOT NULL,
+    company_id     TEXT COLLATE "C" NOT NULL,
+    url            TEXT NOT NULL,
+    events         TEXT,
+    sealed_secrets BYTEA NOT NULL,
+    overlap_until  BIGINT,
+    failures       BIGINT NOT NULL,
+    probe_at       BIGINT,
+    created_at     BIGINT NOT NULL
+);
+CREATE INDEX webhooks_by_company ON webhooks (tenant, company_id);
+
+-- A row outlives its webhook until the purge, so that deleting one with a backlog is quick.
+-- next_attempt_at is set while it is pending, and is also the lease.
+-- expires_at is when a pending row is given up, and when any other is purged.
+CREATE TABLE webhook_deliveries (
+    webhook_id      TEXT COLLATE "C" NOT NULL,
+    event_id        TEXT COLLATE "C" NOT NULL,
+    event_position  BIGINT NOT NULL,
+    event_type      TEXT NOT NULL,
+    document_id     TEXT COLLATE "C",
+    status          TEXT NOT NULL,
+    attempts        BIGINT NOT NULL,
+    next_attempt_at BIGINT,
+    expires_at      BIGINT NOT NULL,
+    log             TEXT,
+    created_at      BIGINT NOT NULL,
+    PRIMARY KEY (webhook_id, event_id)
+);
+CREATE INDEX webhook_deliveries_due ON webhook_deliveries (webhook_id, next_attempt_at) WHERE next_attempt_at IS NOT NULL;
+CREATE INDEX webhook_deliveries_failed ON webhook_deliveries (webhook_id, event_id) WHERE status = 'failed';
+CREATE INDEX webhook_deliveries_by_expiry ON webhook_deliveries (expires_at);
+
+-- The mail to a document's buyer. next_attempt_at is as in webhook_deliveries.
+CREATE TABLE mails (
+    document_id     TEXT COLLATE "C" PRIMARY KEY,
+    status          TEXT NOT NULL,
+    attempts        BIGINT NOT NULL,
+    next_attempt_at BIGINT,
+    error           TEXT,
+    created_at      BIGINT NOT NULL,
+    updated_at      BIGINT NOT NULL
+);
+CREATE INDEX mails_due ON mails (next_attempt_at) WHERE next_attempt_at IS NOT NULL;
