@@ -6,10 +6,12 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"time"
 
 	"github.com/unavez/unavez/internal/fault"
 )
@@ -97,8 +99,9 @@ func (db *DB) Write(change func(*Tx) error) error {
 				err = fmt.Errorf("panic in a transaction: %v\n%s", reason, debug.Stack())
 			}
 		}()
-		tx.Queries = Queries{s, db.postgres}
-		return change(tx)
+		guarded := &allOrNothing{session: s}
+		tx.Queries = Queries{guarded, db.postgres}
+		return cmp.Or(change(tx), guarded.failure)
 	})
 	if err == nil {
 		db.signals.raise(tx.topics)
@@ -106,11 +109,47 @@ func (db *DB) Write(change func(*Tx) error) error {
 	return err
 }
 
+// allOrNothing runs no statement after one has failed. The failure may have ended
+// the transaction, as a full disk does on SQLite, and the next would commit alone.
+type allOrNothing struct {
+	session session
+	failure error
+}
+
+func (s *allOrNothing) query(sql string, args []any, each func(row) error) error {
+	if s.failure != nil {
+		return s.failure
+	}
+	var readErr error
+	err := s.session.query(sql, args, func(r row) error {
+		readErr = each(r)
+		return readErr
+	})
+	if readErr == nil {
+		s.failure = err
+	}
+	return err
+}
+
+func (s *allOrNothing) exec(sql string, args []any) (affected int64, _ error) {
+	if s.failure == nil {
+		affected, s.failure = s.session.exec(sql, args)
+	}
+	return affected, s.failure
+}
+
+func (s *allOrNothing) send(sql string, args []any) error {
+	if s.failure == nil {
+		s.failure = s.session.send(sql, args)
+	}
+	return s.failure
+}
+
 func unavailable(cause error) error {
 	if errors.Is(cause, context.Canceled) {
 		return cause
 	}
 	refusal := fault.New(fault.DatabaseUnavailable, "The database did not answer. Send the same request again under the same Idempotency-Key.")
-	refusal.Cause = cause
+	refusal.Cause, refusal.RetryAfter = cause, time.Second
 	return refusal
 }

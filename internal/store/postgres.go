@@ -1,15 +1,14 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
@@ -17,7 +16,7 @@ import (
 
 const (
 	connectTimeout = 2 * time.Second
-	// statementTimeout ends the wait for a server that has gone silent.
+	// statementTimeout ends the wait on one connection that has gone silent.
 	statementTimeout = 10 * time.Second
 	defaultPoolSize  = 12
 	// migrationLock is the advisory lock that nodes take in turn to migrate.
@@ -33,7 +32,15 @@ const sessionSettings = `
 	SET jit = off;
 	SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`
 
-type postgresEngine struct{ pool *pgxpool.Pool }
+// A node that freezes while it migrates must not keep the others from starting.
+const migrationSettings = `
+	SET idle_in_transaction_session_timeout = '5s';
+	SET idle_session_timeout = '5s'`
+
+type postgresEngine struct {
+	pool  *pgxpool.Pool
+	watch *postgresWatch
+}
 
 func openPostgres(ctx context.Context, url string) (*postgresEngine, error) {
 	config, err := pgxpool.ParseConfig(url)
@@ -44,123 +51,108 @@ func openPostgres(ctx context.Context, url string) (*postgresEngine, error) {
 	if !strings.Contains(url, "pool_max_conns") {
 		config.MaxConns = defaultPoolSize
 	}
-	if config.ConnConfig.ConnectTimeout == 0 {
-		config.ConnConfig.ConnectTimeout = connectTimeout
-	}
+	config.PingTimeout = cmp.Or(config.PingTimeout, pingTimeout)
+	config.ConnConfig.ConnectTimeout = cmp.Or(config.ConnConfig.ConnectTimeout, connectTimeout)
 	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
+		// The pool gives this context no deadline.
+		ctx, cancel := context.WithTimeout(ctx, statementTimeout)
+		defer cancel()
 		_, err := conn.Exec(ctx, sessionSettings)
 		return err
 	}
 	if err := migratePostgres(ctx, config.ConnConfig); err != nil {
 		return nil, err
 	}
+	config.ConnConfig.RuntimeParams["application_name"] = NewID(nodePrefix)
 	pool, err := pgxpool.NewWithConfig(ctx, config)
-	return &postgresEngine{pool}, err
+	if err != nil {
+		return nil, err
+	}
+	return &postgresEngine{pool, watchPostgres(pool)}, nil
 }
 
 func migratePostgres(ctx context.Context, config *pgx.ConnConfig) error {
-	db := stdlib.OpenDB(*config)
+	// Locking on connection also covers one that replaces a broken one.
+	db := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
+		if _, err := conn.Exec(ctx, migrationSettings); err != nil {
+			return err
+		}
+		_, err := conn.Exec(ctx, `SELECT pg_advisory_lock($1)`, migrationLock)
+		return err
+	}))
 	defer db.Close() // which also releases the lock
 	db.SetMaxOpenConns(1)
-	if _, err := db.ExecContext(ctx, `SELECT pg_advisory_lock($1)`, migrationLock); err != nil {
+	if err := db.PingContext(ctx); err != nil {
 		return fmt.Errorf("connecting to PostgreSQL: %w", err)
 	}
 	return migrate(ctx, db, goose.DialectPostgres, "postgres")
 }
 
-func (e *postgresEngine) reader(ctx context.Context) session {
-	return &postgresSession{ctx: ctx, conn: e.pool}
+// borrow lends a connection. ctx ends only the wait for one: to interrupt a
+// statement would cost the connection.
+func (e *postgresEngine) borrow(ctx context.Context, use func(*postgresSession) error) error {
+	answering := e.watch.answering()
+	patience, cancel := context.WithTimeout(answering, statementTimeout)
+	stop := context.AfterFunc(ctx, cancel)
+	conn, err := e.pool.Acquire(patience)
+	stop()
+	cancel()
+	if err != nil {
+		return unavailable(cmp.Or(ctx.Err(), context.Cause(answering), err))
+	}
+	defer func() {
+		if conn.Conn().IsClosed() {
+			// The pool would keep its place until the server acknowledges the close.
+			conn.Hijack()
+		}
+		conn.Release() // which closes a connection left in a transaction
+	}()
+	return use(&postgresSession{answering: answering, conn: conn.Conn()})
 }
 
+func (e *postgresEngine) reader(ctx context.Context) session { return postgresReader{e, ctx} }
+
 func (e *postgresEngine) transact(change func(session) error) error {
-	ctx, cancel := context.WithTimeout(context.Background(), statementTimeout)
-	defer cancel()
-	conn, err := e.pool.Acquire(ctx)
-	if err != nil {
-		return unavailable(err)
-	}
-	defer conn.Release() // which closes a connection left in a transaction
-	s := &postgresSession{ctx: context.Background(), conn: conn}
-	s.held.Queue("BEGIN")
-	if err = change(s); err == nil {
-		err = s.commit()
-	}
-	if conn.Conn().PgConn().TxStatus() != 'I' {
-		s.held = pgx.Batch{}
-		_, _ = s.exec("ROLLBACK", nil)
-	}
-	return err
+	return e.borrow(context.Background(), func(s *postgresSession) error {
+		s.held.Queue("BEGIN")
+		err := change(s)
+		if err == nil {
+			err = s.commit()
+		}
+		if s.conn.PgConn().TxStatus() != 'I' {
+			s.held = pgx.Batch{}
+			_, _ = s.exec("ROLLBACK", nil)
+		}
+		return err
+	})
 }
 
 func (e *postgresEngine) close() error {
 	e.pool.Close()
+	e.watch.stop()
 	return nil
 }
 
-// postgresSession sends the statements it has held back together with the next one.
-type postgresSession struct {
-	ctx  context.Context
-	conn interface {
-		SendBatch(context.Context, *pgx.Batch) pgx.BatchResults
-	}
-	held pgx.Batch
+// postgresReader runs each statement on whichever connection is free.
+type postgresReader struct {
+	engine *postgresEngine
+	ctx    context.Context
 }
 
-func (s *postgresSession) query(sql string, args []any, each func(row) error) error {
-	var readErr error
-	s.held.Queue(sql, args...).Query(func(rows pgx.Rows) error {
-		for readErr == nil && rows.Next() {
-			readErr = each(rows)
-		}
-		return nil
-	})
-	if err := s.flush(); readErr == nil {
+func (r postgresReader) query(sql string, args []any, each func(row) error) error {
+	return r.engine.borrow(r.ctx, func(s *postgresSession) error { return s.query(sql, args, each) })
+}
+
+func (r postgresReader) exec(sql string, args []any) (affected int64, err error) {
+	err = r.engine.borrow(r.ctx, func(s *postgresSession) error {
+		affected, err = s.exec(sql, args)
 		return err
-	}
-	return readErr
-}
-
-func (s *postgresSession) exec(sql string, args []any) (affected int64, err error) {
-	s.held.Queue(sql, args...).Exec(func(tag pgconn.CommandTag) error {
-		affected = tag.RowsAffected()
-		return nil
 	})
-	err = s.flush()
 	return affected, err
 }
 
-func (s *postgresSession) send(sql string, args []any) error {
-	s.held.Queue(sql, args...)
-	return nil
+func (r postgresReader) send(sql string, args []any) error {
+	_, err := r.exec(sql, args)
+	return err
 }
 
-func (s *postgresSession) commit() error {
-	s.held.Queue("COMMIT").Exec(func(tag pgconn.CommandTag) error {
-		// COMMIT succeeds as a rollback if an earlier error was overlooked.
-		if tag.String() != "COMMIT" {
-			return pgx.ErrTxCommitRollback
-		}
-		return nil
-	})
-	return s.flush()
-}
-
-func (s *postgresSession) flush() error {
-	ctx, cancel := context.WithTimeout(s.ctx, statementTimeout)
-	defer cancel()
-	batch := s.held
-	s.held = pgx.Batch{}
-	return postgresError(s.conn.SendBatch(ctx, &batch).Close())
-}
-
-// postgresError tells a database that cannot work now from a fault in our SQL.
-func postgresError(err error) error {
-	if err == nil {
-		return nil
-	}
-	ourFaults := []string{"21", "22", "23", "42"} // cardinality, data, integrity, syntax
-	if failure, ok := errors.AsType[*pgconn.PgError](err); ok && slices.Contains(ourFaults, failure.Code[:2]) {
-		return err
-	}
-	return unavailable(err)
-}

@@ -1,0 +1,24 @@
+package store_test
+
+import (
+	"testing"
+
+	"github.com/unavez/unavez/internal/store"
+	"github.com/unavez/unavez/internal/store/storetest"
+)
+
+func TestOverlookedFailureCommitsNothing(t *testing.T) {
+	storetest.OnBothEngines(t, func(t *testing.T, db *store.DB) {
+		company := addCompany(t, db, "one")
+		err := db.Write(func(tx *store.Tx) error {
+			for _, number := range []int64{1, 1, 2} {
+				_ = tx.AddDocument(newDocument(company, number, ""))
+			}
+			return nil
+		})
+		stored, readErr := db.Read(t.Context()).Documents(company.Scope(), store.DocumentFilter{}, store.Page{Limit: 10})
+		if err == nil || readErr != nil || len(stored) != 0 {
+			t.Errorf("the transaction gave %v and left %d documents, %v", err, len(stored), readErr)
+		}
+	})
+}
