@@ -121,12 +121,16 @@ type server struct {
 // flags say otherwise. Its live URLs lead nowhere, so that no test can reach SUNAT.
 func (in *install) serve(flags ...string) *server {
 	in.t.Helper()
+	return in.start(in.serveCommand(flags...))
+}
+
+func (in *install) serveCommand(flags ...string) *exec.Cmd {
 	const nowhere = "http://127.0.0.1:1/"
 	command := in.command(append([]string{"serve", "--listen", "127.0.0.1:0", "--rate-limit", "0", "--retry-min", "20ms", "--retry-max", "200ms"}, flags...)...)
 	for _, service := range []string{"URL", "CONSULT_URL", "TOKEN_URL", "VALIDITY_URL"} {
 		command.Env = append(command.Env, "UNAVEZ_SUNAT_LIVE_"+service+"="+nowhere)
 	}
-	return in.start(command)
+	return command
 }
 
 // simulate starts the stand-alone simulator on a free port.
@@ -137,14 +141,23 @@ func (in *install) simulate(flags ...string) *server {
 
 func (in *install) start(command *exec.Cmd) *server {
 	in.t.Helper()
-	log, err := os.CreateTemp(in.folder, "*.log")
+	s, err := in.tryStart(command)
 	if err != nil {
 		in.t.Fatal(err)
+	}
+	return s
+}
+
+// tryStart is safe in any goroutine.
+func (in *install) tryStart(command *exec.Cmd) (*server, error) {
+	log, err := os.CreateTemp(in.folder, "*.log")
+	if err != nil {
+		return nil, err
 	}
 	defer log.Close()
 	s := &server{install: in, logPath: log.Name()}
 	if s.Process, err = process.Start(command, log); err != nil {
-		in.t.Fatalf("%v\n%s", err, s.log())
+		return nil, fmt.Errorf("%w\n%s", err, s.log())
 	}
 	in.t.Cleanup(func() {
 		s.Crash()
@@ -154,7 +167,7 @@ func (in *install) start(command *exec.Cmd) *server {
 			in.t.Logf("the server's log:\n%s", cmp.Or(withoutRoutine(log), "nothing unusual"))
 		}
 	})
-	return s
+	return s, nil
 }
 
 // log returns what the process has written to standard error.
@@ -162,7 +175,7 @@ func (s *server) log() string {
 	s.t.Helper()
 	text, err := os.ReadFile(s.logPath)
 	if err != nil {
-		s.t.Fatal(err)
+		s.t.Error(err)
 	}
 	return string(text)
 }

@@ -46,6 +46,7 @@ var ready = regexp.MustCompile(`(?s)is listening.*?(https?://[0-9.:]+)\D`)
 func Start(command *exec.Cmd, log io.Writer) (*Process, error) {
 	output := &announcement{made: make(chan []string, 1)}
 	command.Stdout, command.Stderr = output, log
+	EndWithParent(command)
 	if err := command.Start(); err != nil {
 		return nil, err
 	}
@@ -77,6 +78,16 @@ func (p *Process) Stop() error {
 func (p *Process) Crash() {
 	_ = p.Kill() // it may have ended already
 	<-p.exited
+}
+
+// Ended reports whether the process has exited.
+func (p *Process) Ended() bool {
+	select {
+	case <-p.exited:
+		return true
+	default:
+		return false
+	}
 }
 
 // announcement watches standard output for the address.

@@ -155,4 +155,3 @@ func (r postgresReader) send(sql string, args []any) error {
 	_, err := r.exec(sql, args)
 	return err
 }
-
