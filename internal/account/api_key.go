@@ -54,7 +54,7 @@ func (s *Service) Authenticate(ctx context.Context, token string) (*store.APIKey
 // NewKey asks for an API key.
 type NewKey struct {
 	Dialect   store.Dialect `json:"dialect,omitzero" enum:"standard,alternate"`
-	CompanyID string        `json:"company_id,omitzero" doc:"Limits the key to one company."`
+	CompanyID string        `json:"company_id,omitzero" input:"filled" doc:"Limits the key to one company."`
 	ReadOnly  bool          `json:"read_only,omitzero"`
 }
 

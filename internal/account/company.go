@@ -187,13 +187,14 @@ func setLogo(tx *store.Tx, company *store.Company, logo []byte) error {
 	return tx.AddLogo(company.LogoID, logo)
 }
 
-// readFile decodes a file sent as base64, wrapped or not. It returns nil for an empty or broken one.
+// readFile decodes a file sent as base64, wrapped or not. It returns nil for an absent or broken one.
 func readFile(encoded, pointer string, problems *fault.Problems) []byte {
-	file, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(strings.Join(strings.Fields(encoded), ""), "="))
-	if err != nil {
-		problems.Add(pointer, fault.Invalid, "Send the whole file in base64, as printed by: base64 FILE")
+	if encoded == "" {
+		return nil
 	}
+	file, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(strings.Join(strings.Fields(encoded), ""), "="))
 	if err != nil || len(file) == 0 {
+		problems.Add(pointer, fault.Invalid, "Send the whole file in base64, as printed by: base64 FILE")
 		return nil
 	}
 	return file

@@ -2,6 +2,7 @@ package account
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -19,6 +20,7 @@ import (
 
 const (
 	maxLoginLength = 200
+	rucLength      = 11
 	// clockSlack lets in a certificate made a moment ago on a machine whose clock runs ahead.
 	clockSlack = 5 * time.Minute
 )
@@ -39,10 +41,16 @@ type CredentialsUpload struct {
 // UploadCredentials changes a company's credentials. Documents already sent keep their bytes.
 func (s *Service) UploadCredentials(claim *idempotency.Claim, in input.Body[CredentialsUpload]) (jsontext.Value, error) {
 	var problems fault.Problems
+	if in.Value.changesNothing() && len(in.Unread) == 0 {
+		problems.Add("/certificate", fault.Required, "Give a certificate, a SOL user and password, or another credential to change.")
+	}
 	certificate := in.Value.readCertificate(s.Now(), &problems)
 	return idempotency.Commit(claim, func(tx *store.Tx) (shown view.Credentials, companyID string, err error) {
 		if companyID, err = CompanyID(tx.Queries, claim.Caller.Scope, in.Value.CompanyID); err != nil {
-			return shown, "", append(in.Unread, problems...).Join(err)
+			if fault.Is(err, fault.ValidationFailed) {
+				err = in.Err(slices.Concat(fault.From(err).Problems, problems))
+			}
+			return shown, "", err
 		}
 		company, err := tx.LockCompany(claim.Caller.Scope, companyID)
 		if err != nil {
@@ -68,11 +76,12 @@ func (s *Service) UploadCredentials(claim *idempotency.Claim, in input.Body[Cred
 	})
 }
 
+func (u CredentialsUpload) changesNothing() bool {
+	return u == CredentialsUpload{CompanyID: u.CompanyID, CertificatePassword: u.CertificatePassword}
+}
+
 // readCertificate returns nil if the upload has no usable certificate.
 func (u CredentialsUpload) readCertificate(now time.Time, problems *fault.Problems) *sign.Credential {
-	if u == (CredentialsUpload{CompanyID: u.CompanyID, CertificatePassword: u.CertificatePassword}) {
-		problems.Add("/certificate", fault.Required, "Give a certificate, a SOL user and password, or another credential to change.")
-	}
 	file := readFile(u.Certificate, "/certificate", problems)
 	if file == nil {
 		return nil
@@ -109,6 +118,7 @@ func (s *Service) changeLogin(login *Login, u CredentialsUpload, companyRUC stri
 
 	if u.SOLUser != "" {
 		login.SOLUser = bareUser(u.SOLUser, companyRUC, login.ProviderRUC)
+		checkUser(*login, problems)
 	}
 	switch {
 	case u.SOLPassword != "" && u.SOLUser == "" && before.SOLPassword == "":
@@ -140,6 +150,17 @@ func (s *Service) changeLogin(login *Login, u CredentialsUpload, companyRUC stri
 // bareUser takes off the RUC that people often type in front of a SOL user.
 func bareUser(typed, companyRUC, providerRUC string) string {
 	return strings.TrimSpace(strings.TrimPrefix(strings.TrimPrefix(typed, companyRUC), providerRUC))
+}
+
+// checkUser refuses a user that SUNAT cannot know. An OSE has rules of its own.
+func checkUser(login Login, problems *fault.Problems) {
+	switch user := login.SOLUser; {
+	case login.OSEURL != "":
+	case user == "":
+		problems.Add("/sol_user", fault.Invalid, "This is only the RUC. Give the secondary SOL user, such as FACTURA1.")
+	case len(user) >= rucLength && receipt.ValidRUC(user[:rucLength]):
+		problems.Add("/sol_user", fault.Mismatch, "The user starts with another taxpayer's RUC. Give the company's own user, or name its provider in provider_ruc.")
+	}
 }
 
 func checkLoginText(pointer, text string, problems *fault.Problems) {

@@ -5,6 +5,8 @@ import (
 	"context"
 	"io"
 	"mime"
+	"net/http"
+	"slices"
 	"time"
 
 	"github.com/unavez/unavez/internal/fault"
@@ -17,7 +19,12 @@ const (
 	smallBody       = 32 << 10
 	largeBodyBudget = 12 << 20
 	largeBodyWait   = 5 * time.Second
+	// A refused upload is read and thrown away up to either bound.
+	maxDiscarded = 64 << 20
+	discardWait  = 5 * time.Second
 )
+
+var compressions = []string{"gzip", "deflate", "br", "zstd"}
 
 // withBody reads the request's body, and keeps its share of memory until use returns.
 func (s *Server) withBody(c *call, use func([]byte) error) error {
@@ -26,6 +33,9 @@ func (s *Server) withBody(c *call, use func([]byte) error) error {
 	}
 	if !sentAsJSON(c.Header.Get("Content-Type")) {
 		return fault.New(fault.UnsupportedMediaType, "Send the body as JSON, with Content-Type: application/json.")
+	}
+	if slices.Contains(compressions, c.Header.Get("Content-Encoding")) {
+		return fault.New(fault.UnsupportedMediaType, "Send the body uncompressed, without Content-Encoding.")
 	}
 	var body bytes.Buffer
 	body.Grow(int(min(c.ContentLength, smallBody)) + bytes.MinRead)
@@ -50,8 +60,22 @@ func (s *Server) withBody(c *call, use func([]byte) error) error {
 	case body.Len() > maxBody:
 		return errTooLarge()
 	default:
+		c.bodyRead = true
 		return use(body.Bytes())
 	}
+}
+
+// refuseUpload answers at once, and then lets the client finish sending. Many
+// clients read nothing until they have, and would see only a broken connection.
+func refuseUpload(w http.ResponseWriter, r *http.Request, err error) {
+	// Where a control is not supported, the connection just closes sooner.
+	control := http.NewResponseController(w)
+	_ = control.EnableFullDuplex()
+	w.Header().Set("Connection", "close")
+	WriteError(w, r, err)
+	_ = control.Flush()
+	_ = control.SetReadDeadline(time.Now().Add(discardWait))
+	_, _ = io.CopyN(io.Discard, r.Body, maxDiscarded)
 }
 
 func errTooLarge() error {

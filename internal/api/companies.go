@@ -3,6 +3,7 @@ package api
 import (
 	"net/http"
 	"slices"
+	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -55,20 +56,33 @@ func (s *Server) companyRoutes() []route {
 		}),
 
 		get(route{
-			path: "/v1/companies/{id}/series", name: "listSeries", summary: "List all of a company's series",
+			path: "/v1/companies/{id}/series", name: "listSeries", summary: "List a company's series",
+			query: []parameter{limitParameter, cursorParameter(isPosition)},
 		}, listSeries),
 	}
 }
 
 func companyID(company *store.Company) string { return company.ID }
 
-func listSeries(c *call) (list view.List[view.Series], err error) {
+// isPosition reports whether text could be a cursor among series, which have no id. Since
+// none is ever removed, a series keeps its position among the company's.
+func isPosition(text string) bool {
+	_, err := strconv.ParseUint(text, 10, 16)
+	return err == nil
+}
+
+func listSeries(c *call) (view.List[view.Series], error) {
 	if _, err := c.read().Company(c.caller.Scope, c.id()); err != nil {
-		return list, err
+		return view.List[view.Series]{}, err
 	}
-	all, err := c.read().Series(c.id())
-	for _, series := range slices.Backward(all) {
-		list.Data = append(list.Data, view.SeriesOf(series))
-	}
-	return list, err
+	var oldestFirst []*store.Series
+	return listPage(c, func(page store.Page) (_ []*store.Series, err error) {
+		oldestFirst, err = c.read().Series(c.id())
+		rest := slices.Clone(oldestFirst)
+		if page.Before != "" {
+			rest = rest[:min(len(rest), int(c.integer("cursor")))]
+		}
+		slices.Reverse(rest)
+		return rest, err
+	}, func(series *store.Series) string { return strconv.Itoa(slices.Index(oldestFirst, series)) }, plainly(view.SeriesOf))
 }

@@ -35,9 +35,10 @@ type parameter struct {
 var limitParameter = parameter{name: "limit", doc: "How many to return; 50 unless given.", min: 1, max: maxLimit}
 
 // paged are the parameters of every list that runs newest first.
-var paged = []parameter{
-	limitParameter,
-	{name: "cursor", doc: "The previous page's next_cursor.", valid: store.IsID, shape: "a next_cursor as it came"},
+var paged = []parameter{limitParameter, cursorParameter(store.IsID)}
+
+func cursorParameter(valid func(string) bool) parameter {
+	return parameter{name: "cursor", doc: "The previous page's next_cursor.", valid: valid, shape: "a next_cursor as it came"}
 }
 
 func words[T ~string](values ...T) []string {

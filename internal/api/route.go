@@ -46,6 +46,8 @@ type call struct {
 	caller   *store.APIKey
 	query    url.Values
 	db       *store.DB
+	// bodyRead says that the client has nothing more to send.
+	bodyRead bool
 }
 
 func (c *call) read() store.Queries { return c.db.Read(c.Context()) }

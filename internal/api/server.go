@@ -80,7 +80,12 @@ func (s *Server) dispatch(byMethod map[string]*route) http.HandlerFunc {
 			WriteError(w, r, fault.New(fault.MethodNotAllowed, "This path takes %s.", allowed))
 			return
 		}
-		if err := s.serve(&call{Request: r, response: w, db: s.DB}, matched); err != nil {
+		c := &call{Request: r, response: w, db: s.DB}
+		switch err := s.serve(c, matched); {
+		case err == nil:
+		case !c.bodyRead && (r.ContentLength < 0 || r.ContentLength > smallBody):
+			refuseUpload(w, r, err)
+		default:
 			WriteError(w, r, err)
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"encoding"
 	"errors"
 	"io"
-	"math"
 	"reflect"
 	"strconv"
 	"strings"
@@ -28,15 +27,17 @@ const (
 // Body is a decoded request.
 type Body[T any] struct {
 	Value T
-	// Unread are the values that could not be read. Their fields are left zero.
+	// Unread are the values that could not be read. Each is left zero, but a pointer
+	// to one is set, so that no check takes it for absent and blames another field.
 	Unread fault.Problems
 }
 
 // Err returns the unread values and the problems that checking found as one error, or nil.
 func (b Body[T]) Err(checked fault.Problems) error { return b.Unread.Join(checked.Err()) }
 
-// Decode reads one JSON object. Text is trimmed, unless its field has the tag
-// input:"verbatim", and null means absent. The error is JSONInvalid.
+// Decode reads one JSON object, in which null means absent. Text is trimmed,
+// unless its field has the tag input:"verbatim"; with input:"filled" it cannot
+// be blank. The error is JSONInvalid.
 func Decode[T any](raw []byte) (Body[T], error) {
 	var body Body[T]
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
@@ -44,7 +45,7 @@ func Decode[T any](raw []byte) (Body[T], error) {
 		return body, syntaxError(raw, err)
 	}
 	d := &decoder{Decoder: jsontext.NewDecoder(bytes.NewBuffer(text))}
-	if err := d.value(reflect.ValueOf(&body.Value).Elem(), false); err != nil {
+	if err := d.value(reflect.ValueOf(&body.Value).Elem(), trimmed); err != nil {
 		return body, syntaxError(text, err)
 	}
 	if _, err := d.ReadToken(); !errors.Is(err, io.EOF) {
@@ -59,25 +60,25 @@ type decoder struct {
 	problems fault.Problems
 }
 
-// value reads the next JSON value into target. Only broken syntax is an error.
-func (d *decoder) value(target reflect.Value, verbatim bool) error {
+// token reads a token that may open an object or an array.
+func (d *decoder) token() (jsontext.Token, error) {
 	token, err := d.ReadToken()
+	if err == nil && d.StackDepth() > maxDepth {
+		err = errTooDeep
+	}
+	return token, err
+}
+
+// value reads the next JSON value into target. Only broken syntax is an error.
+func (d *decoder) value(target reflect.Value, rule textRule) error {
+	token, err := d.token()
 	if err != nil {
 		return err
 	}
 	if target.Kind() == reflect.Pointer {
-		before, isObject := len(d.problems), token.Kind() == '{'
-		fresh := reflect.New(target.Type().Elem())
-		err := d.fill(fresh.Elem(), token, verbatim)
-		if isObject || len(d.problems) == before {
-			target.Set(fresh)
-		}
-		return err
+		target.Set(reflect.New(target.Type().Elem()))
+		target = target.Elem()
 	}
-	return d.fill(target, token, verbatim)
-}
-
-func (d *decoder) fill(target reflect.Value, token jsontext.Token, verbatim bool) error {
 	kind := token.Kind()
 	scalar := kind == '"' || kind == '0'
 	parser, parses := target.Addr().Interface().(encoding.TextUnmarshaler)
@@ -93,11 +94,11 @@ func (d *decoder) fill(target reflect.Value, token jsontext.Token, verbatim bool
 	case target.Kind() == reflect.Slice && kind == '[':
 		return d.array(target)
 	case target.Kind() == reflect.String && kind == '"':
-		d.text(target, token.String(), verbatim)
+		d.text(target, token.String(), rule)
 	case target.Kind() == reflect.Bool && (kind == 't' || kind == 'f'):
 		target.SetBool(token.Bool())
-	case (target.CanInt() || target.CanUint() || target.CanFloat()) && scalar:
-		d.number(target, strings.TrimSpace(token.String()))
+	case target.CanInt() && scalar:
+		d.integer(target, strings.TrimSpace(token.String()))
 	default:
 		return d.mismatch(kind, expected(target.Kind()))
 	}
@@ -119,7 +120,7 @@ func (d *decoder) object(target reflect.Value) error {
 		case d.PeekKind() == 'n':
 			_, err = d.ReadToken()
 		default:
-			err = d.value(target.FieldByIndex(field.index), field.verbatim)
+			err = d.value(target.FieldByIndex(field.index), field.rule)
 		}
 		if err != nil {
 			return err
@@ -139,7 +140,7 @@ func (d *decoder) array(target reflect.Value) error {
 		}
 		target.Grow(1)
 		target.SetLen(n + 1)
-		if err := d.value(target.Index(n), false); err != nil {
+		if err := d.value(target.Index(n), trimmed); err != nil {
 			return err
 		}
 	}
@@ -147,28 +148,29 @@ func (d *decoder) array(target reflect.Value) error {
 	return err
 }
 
-func (d *decoder) text(target reflect.Value, text string, verbatim bool) {
+func (d *decoder) text(target reflect.Value, text string, rule textRule) {
 	switch {
 	case strings.Contains(text, "\x00"):
 		d.refuse(fault.Invalid, "Remove the NUL character (\\u0000) from this text.")
-	case verbatim:
+	case rule == filled && strings.TrimSpace(text) == "":
+		d.refuse(fault.Invalid, "Give a value here, or leave the property out.")
+	case rule == verbatim:
 		target.SetString(text)
 	default:
 		target.SetString(strings.TrimSpace(text))
 	}
 }
 
-func (d *decoder) number(target reflect.Value, text string) {
-	if target.CanFloat() {
-		if value, err := strconv.ParseFloat(text, 64); err == nil && !math.IsNaN(value) {
-			target.SetFloat(value)
-			return
-		}
-	} else if value, err := strconv.ParseInt(text, 10, 64); err == nil && (target.CanInt() || value >= 0) {
-		target.Set(reflect.ValueOf(value).Convert(target.Type()))
+// integer takes 7.0 for 7, which is how some languages write every number.
+func (d *decoder) integer(target reflect.Value, text string) {
+	whole, fraction, _ := strings.Cut(text, ".")
+	value, err := strconv.ParseInt(whole, 10, target.Type().Bits())
+	// In "1.000" the point may part thousands.
+	if err != nil || fraction != "" && fraction != "0" && fraction != "00" {
+		d.refuse(fault.Invalid, "Send a whole number in digits alone, such as 42.")
 		return
 	}
-	d.refuse(fault.Invalid, "Send %s, such as 42.", expected(target.Kind()))
+	target.SetInt(value)
 }
 
 // mismatch reports a value of the wrong kind, whose first token has been read, and skips the rest.
@@ -183,11 +185,8 @@ func (d *decoder) mismatch(kind jsontext.Kind, want string) error {
 // skip reads tokens until the nesting is back at depth, and at least one if asked.
 func (d *decoder) skip(depth int, atLeastOne bool) error {
 	for ; atLeastOne || d.StackDepth() > depth; atLeastOne = false {
-		if _, err := d.ReadToken(); err != nil {
+		if _, err := d.token(); err != nil {
 			return err
-		}
-		if d.StackDepth() > maxDepth {
-			return errTooDeep
 		}
 	}
 	return nil
@@ -210,8 +209,6 @@ func expected(kind reflect.Kind) string {
 		return "a string in double quotes"
 	case reflect.Bool:
 		return "true or false"
-	case reflect.Float64:
-		return "a number"
 	default:
 		return "a whole number"
 	}
