@@ -64,6 +64,7 @@ func (s *Server) webhookRoutes() []route {
 		}),
 
 		s.eventFeedRoute(),
+		mailRoute(),
 	}
 }
 
