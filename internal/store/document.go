@@ -143,15 +143,16 @@ func (tx *Tx) AddDocument(d *NewDocument) error {
 	if d.Frozen.Customer != nil {
 		customer = d.Frozen.Customer.IDNumber
 	}
+	turn := d.firstTurn()
 	tx.Signal(DocumentsDue)
 	err := tx.send(`INSERT INTO documents (id, tenant, company_id, ruc, type, series, number, issue_date, external_id,
 		replaces_id, customer, currency, payable, hash, credentials_id, logo_id, mail_to, by_summary, send_by, state, status,
-		next_attempt_at, created_at, updated_at)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $22, $22)`,
+		created_at, updated_at, queue, next_attempt_at)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $22, $23, $24)`,
 		d.ID, d.Tenant, d.CompanyID, d.RUC, d.Type, d.Series, d.Number, d.IssueDate, optional{&d.ExternalID},
 		optional{&d.ReplacesID}, optional{&customer}, d.Frozen.Currency, int64(d.Frozen.Totals.Payable), d.Hash,
 		d.CredentialsID, optional{&d.LogoID}, optional{&d.MailTo}, d.BySummary, d.SendBy,
-		asJSON(&d.State), d.State.Status(), millis{&d.CreatedAt})
+		asJSON(&d.State), d.State.Status(), millis{&d.CreatedAt}, turn.Queue, millis{&turn.NextAttemptAt})
 	if err != nil {
 		return err
 	}

@@ -23,7 +23,17 @@ CREATE TABLE documents (
     state           TEXT NOT NULL,
     status          TEXT NOT NULL,
     attention       TEXT,
+    -- The row is its own outbox. queue is NULL once SUNAT has nothing more to say.
+    queue           TEXT COLLATE "C",
     next_attempt_at BIGINT,
+    lease_until     BIGINT,
+    holder_id       TEXT COLLATE "C",
+    doubt_since     BIGINT,
+    line_limit      BIGINT NOT NULL DEFAULT 0,
+    progress        TEXT,
+    -- These two name the attempts that brought the CDRs.
+    cdr_id          TEXT COLLATE "C",
+    void_cdr_id     TEXT COLLATE "C",
     created_at      BIGINT NOT NULL,
     updated_at      BIGINT NOT NULL
 );
@@ -37,6 +47,7 @@ CREATE INDEX documents_by_tenant ON documents (tenant, id);
 CREATE INDEX documents_by_company ON documents (company_id, id);
 CREATE INDEX documents_by_customer ON documents (tenant, customer, id) WHERE customer IS NOT NULL;
 CREATE INDEX documents_by_attention ON documents (tenant, id) WHERE attention IS NOT NULL;
+CREATE INDEX documents_by_turn ON documents (company_id, queue, send_by, next_attempt_at, id) WHERE queue IS NOT NULL;
 
 -- Kept apart so that a change of state rewrites a small row. Both are compressed.
 CREATE TABLE document_bodies (
