@@ -58,8 +58,6 @@ func feedPosition(c *call, cursor string) (int64, error) {
 	if err != nil || event != nil && feedCursor(event) == cursor {
 		return position, err
 	}
-	refusal := fault.From(fault.Invalidf("cursor", fault.Invalid,
-		"Give a next_cursor of this account and environment as it came. If the server was restored from a backup, read from the start and skip the ids that you have seen."))
-	refusal.Code = fault.FilterInvalid
-	return 0, refusal
+	return 0, errFilter("cursor", fault.Invalid,
+		"Give a next_cursor of this account and environment as it came. If the server was restored from a backup, read from the start and skip the ids that you have seen.")
 }

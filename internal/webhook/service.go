@@ -34,7 +34,7 @@ type Service struct {
 type NewWebhook struct {
 	URL       string           `json:"url" doc:"Public and HTTPS, or within the operator's --allow-private."`
 	Events    []receipt.Change `json:"events,omitzero" doc:"The types to hear; all unless given."`
-	CompanyID string           `json:"company_id,omitzero" doc:"Hear of this company alone. A key limited to one company implies it."`
+	CompanyID string           `json:"company_id,omitzero" input:"filled" doc:"Hear of this company alone. A key limited to one company implies it."`
 }
 
 // Create adds a webhook that hears the events from now on. The answer holds its secret.
