@@ -29,7 +29,7 @@ var documentFilters = append([]parameter{
 	{name: "number", min: 1, max: receipt.MaxNumber},
 	{name: "status", oneOf: words(receipt.Statuses...)},
 	{name: "attention", doc: "One code, or true for any and false for none.", oneOf: append(words(receipt.AttentionCodes...), words(store.AnyAttention, store.NoAttention)...)},
-	{name: "customer", doc: "The buyer's id_number."},
+	{name: "customer", doc: "The buyer's id_number.", valid: func(typed string) bool { return receipt.IDNumber(typed) != "" }, shape: "a buyer's id_number"},
 	{name: "from", doc: "The first issue date.", date: true},
 	{name: "to", doc: "The last issue date.", date: true},
 }, paged...)
@@ -102,7 +102,7 @@ func (s *Server) listDocuments(c *call) (jsontext.Value, error) {
 		CompanyID: c.query.Get("company_id"), ExternalID: c.query.Get("external_id"),
 		Name:   receipt.Name{Type: receipt.Type(c.query.Get("type")), Series: strings.ToUpper(c.query.Get("series")), Number: c.integer("number")},
 		Status: receipt.Status(c.query.Get("status")), Attention: receipt.AttentionCode(c.query.Get("attention")),
-		Customer: c.query.Get("customer"), From: receipt.Date(c.query.Get("from")), To: receipt.Date(c.query.Get("to")),
+		Customer: receipt.IDNumber(c.query.Get("customer")), From: receipt.Date(c.query.Get("from")), To: receipt.Date(c.query.Get("to")),
 	}
 	list, err := listPage(c, func(page store.Page) ([]*store.Document, error) {
 		return c.read().Documents(c.caller.Scope, filter, page)
