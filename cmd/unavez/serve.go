@@ -11,6 +11,7 @@ import (
 	"net/netip"
 	"net/url"
 	"os"
+	"runtime"
 	"strings"
 	"sync"
 	"time"
@@ -18,6 +19,10 @@ import (
 
 // stopGrace is how long requests and calls under way get to finish at shutdown.
 const stopGrace = 10 * time.Second
+
+// heapFloor is allocated and never touched. With a live heap of a few megabytes,
+// the collector would otherwise run after every few documents.
+const heapFloor = 24 << 20
 
 type role string
 
@@ -66,6 +71,7 @@ func isWebURL(text string) bool {
 func (c *serveCommand) Run(ctx context.Context) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
+	defer runtime.KeepAlive(make([]byte, heapFloor))
 	// Listen first: a port in use must not cost the first run its only showing of the key.
 	listener, localURL, err := c.listen()
 	if err != nil {

@@ -41,7 +41,9 @@ type entry struct {
 	setting  *receipt.Setting
 	document *receipt.Document
 	id       string
+	row      *store.NewDocument
 	body     jsontext.Value
+	response *store.Response
 }
 
 func (b *batch) issue(tx *store.Tx, requests []*request) error {

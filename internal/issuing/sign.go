@@ -17,37 +17,56 @@ import (
 	"github.com/unavez/unavez/internal/view"
 )
 
-// signAndStore writes each document as soon as it is signed, while the other cores go on signing.
+// signAndStore writes documents while the other cores go on signing. A core
+// that finds the transaction in use leaves its document for later and signs another.
 func (b *batch) signAndStore() error {
+	going := b.going()
+	signed := make(chan *entry, len(going))
 	var writing sync.Mutex
-	return onAllCores(b.going(), func(e *entry) error {
-		row, err := b.sign(e)
-		if err != nil {
+	err := onAllCores(going, func(e *entry) error {
+		if err := b.sign(e); err != nil {
 			return err
 		}
-		response := e.claim.Seal(row.CompanyID, e.body)
-		writing.Lock()
+		signed <- e
+		if !writing.TryLock() {
+			return nil
+		}
 		defer writing.Unlock()
-		if err := b.tx.AddDocument(row); err != nil {
+		return b.store(signed)
+	})
+	if err != nil {
+		return err
+	}
+	return b.store(signed)
+}
+
+// store writes the entries that are ready.
+func (b *batch) store(signed <-chan *entry) error {
+	for len(signed) > 0 {
+		e := <-signed
+		if err := b.tx.AddDocument(e.row); err != nil {
 			return err
 		}
-		return e.claim.Save(b.tx, response)
-	})
+		if err := e.claim.Save(b.tx, e.response); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // sign makes a numbered document's XML, its row and its answer.
-func (b *batch) sign(e *entry) (*store.NewDocument, error) {
+func (b *batch) sign(e *entry) error {
 	document, company := e.document, e.book.company
 	signed, err := e.book.credentials.Certificate.Sign(ubl.Document(document))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	frozen, err := json.Marshal(&view.Frozen{Document: *document, Hash: signed.Hash, QR: document.QR(signed.Hash)})
 	if err != nil {
-		return nil, err
+		return err
 	}
 	bySummary := e.setting.BySummary && document.InBoletaFamily()
-	row := &store.NewDocument{
+	e.row = &store.NewDocument{
 		Document: store.Document{
 			ID: e.id, Scope: e.company, RUC: company.Issuer.RUC, Name: document.Name, IssueDate: document.IssueDate,
 			ExternalID: e.externalID(), ReplacesID: e.sale.Value.ReplacesDocumentID,
@@ -58,10 +77,13 @@ func (b *batch) sign(e *entry) (*store.NewDocument, error) {
 		Frozen: document, XML: store.Pack(signed.XML), TargetIDs: targetIDs(e.setting),
 	}
 	if document.Customer != nil && slices.Contains(b.MailIn, company.Tenant.Environment()) {
-		row.MailTo = document.Customer.Email
+		e.row.MailTo = document.Customer.Email
 	}
-	e.body, err = b.View.WithFrozen(&row.Document, frozen)
-	return row, err
+	if e.body, err = b.View.WithFrozen(&e.row.Document, frozen); err != nil {
+		return err
+	}
+	e.response = e.claim.Seal(company.ID, e.body)
+	return nil
 }
 
 // onAllCores does work for each entry. The caller is one of the workers, so a lone entry starts no goroutine.

@@ -1,27 +1,25 @@
 package store
 
 import (
-	"sync"
+	_ "embed"
 
-	"github.com/klauspost/compress/zstd"
+	"github.com/klauspost/compress/s2"
 )
 
 // Packed is compressed bytes. Callers pack before they write, so that the work
 // is done on their core and not by the one writer.
 type Packed []byte
 
-// The constructors fail only on an invalid option, and these are constants.
-var (
-	packer = sync.OnceValue(func() *zstd.Encoder {
-		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithWindowSize(1<<16))
-		return encoder
-	})
-	unpacker = sync.OnceValue(func() *zstd.Decoder {
-		decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(0))
-		return decoder
-	})
-)
+// sample holds the text that documents and replies have in common, which halves
+// a small one. It is part of the stored format: one changed byte, and nothing
+// that was packed with it opens.
+//
+//go:embed packed_dictionary.txt
+var sample []byte
 
-func Pack(plain []byte) Packed { return packer().EncodeAll(plain, make([]byte, 0, 512+len(plain)/8)) }
+// S2 takes a sixth of zstd's time on a document, for a third more bytes.
+var dictionary = s2.MakeDict(sample, nil)
 
-func (p Packed) Unpack() ([]byte, error) { return unpacker().DecodeAll(p, nil) }
+func Pack(plain []byte) Packed { return dictionary.Encode(nil, plain) }
+
+func (p Packed) Unpack() ([]byte, error) { return dictionary.Decode(nil, p) }
