@@ -94,7 +94,7 @@ func (b *batch) findCompanies() error {
 		id, err := account.CompanyID(b.tx.Queries, scope, cmp.Or(named, sole[scope]))
 		switch {
 		case fault.Is(err, fault.ValidationFailed):
-			return e.sale.Unread.Join(err)
+			return b.withoutCompany(&e.sale, err)
 		case err != nil:
 			return err
 		case !scope.Sees(id):
@@ -195,9 +195,8 @@ func (b *batch) findRelated() error {
 }
 
 func (b *batch) compute() error {
-	return onAllCores(b.going(), func(e *entry) (err error) {
-		e.document, err = receipt.Compute(&e.sale.Value, e.setting)
-		e.stop = e.sale.Unread.Join(err)
+	return onAllCores(b.going(), func(e *entry) error {
+		e.document, e.stop = compute(&e.sale, e.setting)
 		return nil
 	})
 }

@@ -135,7 +135,7 @@ func (s *Service) Preview(ctx context.Context, scope store.Scope, sale input.Bod
 	sale.Value.Normalize()
 	companyID, err := account.CompanyID(q, scope, sale.Value.CompanyID)
 	if err != nil {
-		return nil, sale.Unread.Join(err)
+		return nil, s.withoutCompany(&sale, err)
 	}
 	company, err := q.Company(scope, companyID)
 	if err != nil {
@@ -149,6 +149,5 @@ func (s *Service) Preview(ctx context.Context, scope store.Scope, sale input.Bod
 	if err != nil {
 		return nil, err
 	}
-	document, err := receipt.Compute(&sale.Value, setting)
-	return document, sale.Unread.Join(err)
+	return compute(&sale, setting)
 }

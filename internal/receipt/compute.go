@@ -52,7 +52,7 @@ type computation struct {
 
 // The fields of a sale, and of a line, that enter the arithmetic.
 var (
-	amountFields = []string{"type", "currency", "exchange_rate", "discount", "service_charge", "prepayments",
+	amountFields = []string{"company_id", "type", "currency", "exchange_rate", "discount", "service_charge", "prepayments",
 		"detraction", "withholding", "perception", "rounding", "reference", "reason_code"}
 	lineAmountFields = []string{"", "line", "quantity", "affectation", "unit_price", "unit_value", "discount", "plastic_bag", "isc"}
 )
@@ -60,7 +60,7 @@ var (
 // noteUnsound finds which amounts the problems so far bear on, so that the
 // others are still checked and no problem follows from another.
 func (c *computation) noteUnsound() {
-	for _, problem := range c.problems {
+	for _, problem := range slices.Concat(c.setting.Unread, c.problems) {
 		path := append(strings.Split(problem.Pointer, "/"), "", "", "")[1:]
 		if path[0] != "lines" {
 			c.unsound = c.unsound || slices.Contains(amountFields, path[0])

@@ -1,6 +1,10 @@
 package receipt
 
-import "time"
+import (
+	"time"
+
+	"github.com/unavez/unavez/internal/fault"
+)
 
 // Setting is everything beside the sale that its document depends on.
 type Setting struct {
@@ -16,6 +20,8 @@ type Setting struct {
 	// Advances match the sale's prepayments one for one, with nil where the
 	// company has no such document.
 	Advances []*Related
+	// Unread are the sale's values that could not be read. Amounts that rest on one are not judged.
+	Unread fault.Problems
 }
 
 // Related is a document of the same company that a sale points at.
