@@ -22,6 +22,8 @@ const (
 	Summarized Queue = "summarized"
 )
 
+func (q Queue) SharesSummary() bool { return q == ToReport || q == ToVoid }
+
 // Turn is the place of a document or a summary in its company's queues.
 type Turn struct {
 	Queue         Queue
@@ -138,4 +140,10 @@ func (tx *Tx) ReplaceSignature(id, credentialsID string, xml Packed) error {
 		return err
 	}
 	return tx.send(`UPDATE document_bodies SET xml = $2 WHERE id = $1`, id, []byte(xml))
+}
+
+// SkippedSince reports whether a series was moved forward after it gave a number.
+func (q Queries) SkippedSince(companyID string, name receipt.Name) (bool, error) {
+	return one(q, scanValue[bool], `SELECT EXISTS (SELECT 1 FROM series_skips
+		WHERE company_id = $1 AND type = $2 AND name = $3 AND first_number > $4)`, companyID, name.Type, name.Series, name.Number)
 }

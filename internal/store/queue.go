@@ -82,10 +82,10 @@ func (tx *Tx) Hasten(h Head, to time.Time, today receipt.Date) error {
 		millis{&to}, h.CompanyID, h.Queue, h.SendBy, today, maxSweep)
 }
 
-// Unwarned lists documents behind a head that were made by a time, and have neither a verdict nor attention.
+// Unwarned lists the pending documents behind a head that were made by a time and have no attention.
 func (q Queries) Unwarned(h Head, madeBy time.Time, limit int) ([]*Document, error) {
 	return all(q, scanDocument, selectDocuments+` WHERE `+inHead+` AND created_at <= $1 AND attention IS NULL
-		AND state LIKE '{"verdict":"pending"%'`+inTurnOrder+` LIMIT $5`, millis{&madeBy}, h.CompanyID, h.Queue, h.SendBy, limit)
+		AND status = 'pending'`+inTurnOrder+` LIMIT $5`, millis{&madeBy}, h.CompanyID, h.Queue, h.SendBy, limit)
 }
 
 // Backlog is the work that SUNAT has yet to settle, over all tenants.

@@ -1,0 +1,157 @@
+package delivery
+
+import (
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/unavez/unavez/internal/account"
+	"github.com/unavez/unavez/internal/receipt"
+	"github.com/unavez/unavez/internal/store"
+)
+
+// book is one company, locked in a transaction. It writes what moves decide.
+type book struct {
+	setting
+	tx          *store.Tx
+	company     *store.Company
+	credentials *account.Credentials
+	channel     channel
+	hold        store.Hold
+}
+
+func (s *Service) openBook(tx *store.Tx, scope store.Scope, companyID string) (_ *book, err error) {
+	b := &book{tx: tx}
+	if b.company, err = tx.LockCompany(scope, companyID); err != nil {
+		return nil, err
+	}
+	if b.credentials, err = s.Accounts.Credentials(tx.Queries, b.company); err != nil {
+		return nil, err
+	}
+	b.channel = s.Endpoints.channel(b.company, b.credentials.Login)
+	b.setting = setting{Pace: s.Pace, now: s.Now(), lookups: b.channel.lookups}
+	if b.hold, err = tx.Hold(companyID); err != nil {
+		return nil, err
+	}
+	if b.hold.CredentialsID != b.company.CredentialsID {
+		err = b.saveHold(store.Hold{}, nil)
+	}
+	return b, err
+}
+
+// write runs a change on a locked company, in a transaction of its own.
+func (s *Service) write(company store.Scope, change func(*book) error) error {
+	return s.DB.Write(func(tx *store.Tx) error {
+		b, err := s.openBook(tx, company, company.CompanyID)
+		if err != nil {
+			return err
+		}
+		return change(b)
+	})
+}
+
+// save writes a move with its events, and passes a verdict on to the documents that waited for it.
+func (b *book) save(m *move) error {
+	before := m.State
+	if err := b.tx.SaveDelivery(m.Delivery); err != nil || reflect.DeepEqual(before, m.next) {
+		return err
+	}
+	if err := b.tx.SaveState(&m.Document, m.next, b.now); err != nil {
+		return err
+	}
+	if m.pausesSeries {
+		if err := b.pauseSeries(m); err != nil {
+			return err
+		}
+	}
+	switch m.next.Verdict {
+	case before.Verdict:
+		return nil
+	case receipt.Accepted:
+		return b.tx.Unblock(m.ID)
+	default:
+		return b.rejectDependents(m.Delivery)
+	}
+}
+
+// pauseSeries leaves alone a series that a person has moved forward since the number was taken.
+func (b *book) pauseSeries(m *move) error {
+	moved, err := b.tx.SkippedSince(m.CompanyID, m.Name)
+	if err != nil || moved {
+		return err
+	}
+	return b.tx.PauseSeries(m.CompanyID, m.Name, m.next.Attention)
+}
+
+func (b *book) rejectDependents(target *store.Delivery) error {
+	dependents, err := b.tx.LiveDependents(target.ID)
+	if err != nil {
+		return err
+	}
+	for _, dependent := range dependents {
+		// Read afresh: rejecting one dependent may have rejected the next.
+		d, err := b.tx.Delivery(dependent.ID)
+		if err != nil {
+			return err
+		}
+		if m := b.move(d); m.next.Verdict == receipt.Pending {
+			m.reject(inferred("It was never sent, because it depends on " + target.Label() + ", which was rejected."))
+			if err := b.save(m); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// weigh lets a call's result place, prolong or end the company's hold.
+func (b *book) weigh(r result) error {
+	if r.credentialsID != b.company.CredentialsID {
+		return nil
+	}
+	hold := b.nextHold(b.hold, r, b.company.Issuer.RUC)
+	switch {
+	case hold.Cause == b.hold.Cause:
+		return b.saveHold(hold, nil)
+	case hold.Cause == store.Unfit:
+		return b.saveHold(hold, issuerUnfit(r.ruling().answer))
+	default:
+		return b.saveHold(hold, troubleWith(r))
+	}
+}
+
+// saveHold replaces the company's hold, giving the company any attention. When a
+// hold ends, so do its attention and the waits that its rows earned under it.
+func (b *book) saveHold(hold store.Hold, attention *receipt.Attention) error {
+	if hold == b.hold {
+		return nil
+	}
+	ends := b.hold.Cause != "" && hold.Cause == ""
+	b.hold = hold
+	if err := b.tx.SaveHold(b.company.ID, hold); err != nil {
+		return err
+	}
+	if attention != nil {
+		return b.tx.SaveCompanyAttention(b.company, attention, b.now)
+	}
+	if !ends {
+		return nil
+	}
+	if a := b.company.Attention; a != nil && (a.Code == receipt.CredentialsRefused || a.Code == receipt.IssuerUnfit) {
+		if err := b.tx.SaveCompanyAttention(b.company, nil, b.now); err != nil {
+			return err
+		}
+	}
+	return b.hasten(b.now.Add(b.Backoff.Min), store.ToSend, store.ToAsk)
+}
+
+// hasten makes what waits in some of the company's queues due by a time.
+func (b *book) hasten(by time.Time, queues ...store.Queue) error {
+	heads, err := b.tx.Heads(b.company.ID, b.now)
+	for _, head := range heads {
+		if err == nil && slices.Contains(queues, head.Queue) {
+			err = b.tx.Hasten(head, by.Add(-b.sharing(head.Queue)), receipt.DateOf(b.now))
+		}
+	}
+	return err
+}

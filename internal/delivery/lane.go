@@ -1,0 +1,128 @@
+package delivery
+
+import (
+	"sync"
+	"time"
+
+	"github.com/unavez/unavez/internal/fault"
+	"github.com/unavez/unavez/internal/store"
+)
+
+const (
+	// restAfter is the pause after which a company starts again from one call.
+	restAfter = 5 * time.Second
+	// stallStep is how long slow calls keep one more from starting.
+	stallStep = time.Second
+)
+
+// lane is what this process remembers of one company's calls. Losing it loses nothing.
+//
+// A company starts with one call and earns another with each answer, so that a
+// certificate that SUNAT refuses spends one number and not a whole batch.
+type lane struct {
+	mutex           sync.Mutex
+	running, earned int
+	// stirred is when a call last ended, or began with none running.
+	stirred time.Time
+
+	waiting []*entry
+	writing bool
+}
+
+func (s *Service) lane(companyID string) *lane {
+	l, known := s.lanes.Load(companyID)
+	if !known {
+		l, _ = s.lanes.LoadOrStore(companyID, &lane{})
+	}
+	return l.(*lane)
+}
+
+// room returns how many more calls may start.
+func (l *lane) room(now time.Time) int {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	still := now.Sub(l.stirred)
+	if l.running > 0 {
+		return 1 + l.earned + int(still/stallStep) - l.running
+	}
+	if still > restAfter {
+		l.earned = 0
+	}
+	return 1 + l.earned
+}
+
+func (l *lane) start(calls int, now time.Time) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if l.running == 0 && calls > 0 {
+		l.stirred = now
+	}
+	l.running += calls
+}
+
+func (l *lane) end(now time.Time) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.running, l.stirred = l.running-1, now
+}
+
+// learn takes a call's result, and whether the company is held after it.
+func (l *lane) learn(r result, held bool) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if held {
+		l.earned = 0
+	} else if !r.unanswered() {
+		l.earned = min(l.earned+1, callsPerCompany)
+	}
+}
+
+// entry is a change that waits for its company's lock.
+type entry struct {
+	change func(*book) error
+	done   chan error
+}
+
+// writeTogether is write for the results of calls. Those of one company would only
+// queue for its lock, each holding a connection, so whichever are waiting share a transaction.
+func (s *Service) writeTogether(company store.Scope, change func(*book) error) error {
+	l, mine := s.lane(company.CompanyID), &entry{change, make(chan error, 1)}
+	l.mutex.Lock()
+	l.waiting = append(l.waiting, mine)
+	if !l.writing {
+		l.writing = true
+		go func() {
+			for entries := l.take(); len(entries) > 0; entries = l.take() {
+				s.commit(company, entries)
+			}
+		}()
+	}
+	l.mutex.Unlock()
+	return <-mine.done
+}
+
+func (l *lane) take() []*entry {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	entries := l.waiting
+	l.waiting, l.writing = nil, len(entries) > 0
+	return entries
+}
+
+func (s *Service) commit(company store.Scope, entries []*entry) {
+	err := s.write(company, func(b *book) error {
+		for _, e := range entries {
+			if err := e.change(b); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	for _, e := range entries {
+		if fault.Is(err, fault.Internal) && len(entries) > 1 {
+			s.commit(company, []*entry{e}) // one may have broken it for the rest
+		} else {
+			e.done <- err
+		}
+	}
+}
