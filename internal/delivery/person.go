@@ -39,7 +39,7 @@ func (s *Service) change(claim *idempotency.Claim, id string, decide func(*book,
 }
 
 // Retry tries SUNAT again now for a document, and ends its company's wait for a person.
-// It starts no call beside one that is under way.
+// A sending that is under way keeps its lease, so no second one starts beside it.
 func (s *Service) Retry(claim *idempotency.Claim, id string) (jsontext.Value, error) {
 	return s.change(claim, id, func(b *book, m *move) error {
 		m.retry()
