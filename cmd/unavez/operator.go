@@ -1,5 +1,11 @@
 package main
 
-type operatorCommands struct{}
+type operatorCommands struct {
+	Backup          backupCommand          `cmd:"" help:"Save the SQLite database in a new file, while serving."`
+	Restore         restoreCommand         `cmd:"" help:"Replace the SQLite database with a backup, and pause live series."`
+	MarkRestored    markRestoredCommand    `cmd:"" help:"Make safe a database that another tool restored, such as pg_restore."`
+	RotateMasterKey rotateMasterKeyCommand `cmd:"" help:"Change the master key, while serving."`
+	CopyToPostgres  copyCommand            `cmd:"" help:"Copy the SQLite database in --data to the empty PostgreSQL in --database."`
+}
 
 func (n *node) addGauges() error { return nil }

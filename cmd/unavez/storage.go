@@ -7,11 +7,10 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/unavez/unavez/internal/backup"
 	"github.com/unavez/unavez/internal/secret"
 	"github.com/unavez/unavez/internal/store"
 )
-
-const masterKeyFile = "master.key"
 
 // storageFlags say where the data is.
 type storageFlags struct {
@@ -22,15 +21,47 @@ type storageFlags struct {
 
 // open creates the database if there is none.
 func (f storageFlags) open(ctx context.Context) (*store.DB, error) {
-	return store.Open(ctx, f.Data, f.Database)
+	db, err := store.Open(ctx, f.Data, f.Database)
+	if err != nil {
+		return nil, err
+	}
+	if err := backup.CheckInService(db.Read(ctx), f.Data); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
 }
 
 // openExisting is open for commands to which an empty database would only hide a mistyped folder.
 func (f storageFlags) openExisting(ctx context.Context) (*store.DB, error) {
-	if _, err := os.Stat(filepath.Join(f.Data, store.SQLiteFile)); f.Database == "" && errors.Is(err, os.ErrNotExist) {
-		return nil, fmt.Errorf("there is no database in %s: give the server's folder in --data, or its URL in --database", f.Data)
+	if f.Database == "" {
+		if err := f.checkFolder(); err != nil {
+			return nil, err
+		}
 	}
 	return f.open(ctx)
+}
+
+// openUsed is openExisting for commands whose success on the wrong, empty database would mislead.
+func (f storageFlags) openUsed(ctx context.Context) (*store.DB, error) {
+	db, err := f.openExisting(ctx)
+	if err != nil || f.Database == "" {
+		return db, err
+	}
+	used, err := db.Read(ctx).HasAPIKeys()
+	if err == nil && !used {
+		err = errors.New("the PostgreSQL database in --database is empty: check its name")
+	}
+	if err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
+}
+
+func (f storageFlags) checkFolder() error {
+	if _, err := os.Stat(filepath.Join(f.Data, store.SQLiteFile)); errors.Is(err, os.ErrNotExist) {
+		return fmt.Errorf("there is no database in %s: give the server's folder in --data, or its URL in --database", f.Data)
+	}
+	return nil
 }
 
 // keyring opens the database's keyring, making it in a new database.
@@ -41,7 +72,7 @@ func (f storageFlags) keyring(db *store.DB) (keyring *secret.Keyring, err error)
 		if err != nil {
 			return err
 		}
-		master, err := f.masterKey(wrapped == nil)
+		master, err := f.masterKey(wrapped)
 		if err != nil {
 			return err
 		}
@@ -59,22 +90,28 @@ func (f storageFlags) keyring(db *store.DB) (keyring *secret.Keyring, err error)
 	return keyring, err
 }
 
-func (f storageFlags) masterKey(mayGenerate bool) (secret.MasterKey, error) {
+func (f storageFlags) keyFile() secret.KeyFile { return secret.KeyFileIn(f.Data) }
+
+// masterKey returns the key meant for a wrapped keyring, which is nil in a new
+// database. The caller keeps other writers away, since the key's file may change.
+func (f storageFlags) masterKey(wrapped []byte) (secret.MasterKey, error) {
 	if f.MasterKey != "" {
 		return secret.ParseMasterKey(f.MasterKey)
 	}
 	if f.Database != "" {
 		return secret.MasterKey{}, errors.New("--database needs --master-key, the same on every node; make one with: openssl rand -base64 32")
 	}
-	path := filepath.Join(f.Data, masterKeyFile)
-	key, err := secret.ReadMasterKey(path)
+	if err := f.keyFile().Settle(wrapped); err != nil {
+		return secret.MasterKey{}, err
+	}
+	key, err := f.keyFile().Read()
 	switch {
 	case !errors.Is(err, os.ErrNotExist):
 		return key, err
-	case !mayGenerate:
-		return key, fmt.Errorf("this database has a master key, but %s is missing: put the file back, or give the key in --master-key", path)
+	case wrapped != nil:
+		return key, fmt.Errorf("this database has a master key, but %s is missing: put the file back, or give the key in --master-key", f.keyFile())
 	default:
 		key = secret.NewMasterKey()
-		return key, key.WriteFile(path)
+		return key, f.keyFile().Write(key)
 	}
 }

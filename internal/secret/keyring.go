@@ -54,6 +54,9 @@ func (k *Keyring) Wrap(master MasterKey) []byte {
 	return newAEAD(master[:]).Seal(nil, nil, k.keys[:], []byte(keyringRow))
 }
 
+// Equal reports whether two keyrings are one installation's.
+func (k *Keyring) Equal(other *Keyring) bool { return hmac.Equal(k.keys[:], other.keys[:]) }
+
 // Seal encrypts a value for one row, so that it is useless if copied to another.
 func (k *Keyring) Seal(plain []byte, row string) []byte {
 	return k.data.Seal(nil, nil, plain, []byte(row))

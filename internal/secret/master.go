@@ -5,9 +5,6 @@ import (
 	"crypto/rand"
 	"encoding/base64"
 	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 )
 
@@ -34,38 +31,8 @@ func ParseMasterKey(text string) (MasterKey, error) {
 // Encode is deliberately not String, so that no log line prints the key by accident.
 func (k MasterKey) Encode() string { return base64.StdEncoding.EncodeToString(k[:]) }
 
-// ReadMasterKey reads a key's file.
-func ReadMasterKey(path string) (MasterKey, error) {
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return MasterKey{}, err
-	}
-	key, err := ParseMasterKey(string(text))
-	if err != nil {
-		return key, fmt.Errorf("%s: %w", path, err)
-	}
-	return key, nil
-}
-
-// WriteFile saves the key where only this user can read it. The file appears
-// whole and synced, or not at all.
-func (k MasterKey) WriteFile(path string) error {
-	draft, err := os.CreateTemp(filepath.Dir(path), ".master-key-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	_, err = draft.WriteString(k.Encode() + "\n")
-	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	if err := os.Rename(draft.Name(), path); err != nil {
-		return err
-	}
-	folder, err := os.Open(filepath.Dir(path))
-	if err != nil {
-		return err
-	}
-	_ = folder.Sync() // Windows cannot sync a folder
-	return folder.Close()
+// Opens reports whether this is the key that a keyring was wrapped with.
+func (k MasterKey) Opens(wrapped []byte) bool {
+	_, err := OpenKeyring(k, wrapped)
+	return err == nil
 }
