@@ -1,6 +1,7 @@
 package main
 
 type operatorCommands struct {
+	Verify          verifyCommand          `cmd:"" help:"Audit the database, while serving. Exits 0 only if it is sound."`
 	Backup          backupCommand          `cmd:"" help:"Save the SQLite database in a new file, while serving."`
 	Restore         restoreCommand         `cmd:"" help:"Replace the SQLite database with a backup, and pause live series."`
 	MarkRestored    markRestoredCommand    `cmd:"" help:"Make safe a database that another tool restored, such as pg_restore."`

@@ -91,6 +91,7 @@ Everything since the backup is gone from this database. Its newest document: %s.
                your own records with SUNAT's list in SOL, and report by hand any it lacks.
   Keys         Later API keys, companies, credentials and webhooks must be made again.
   Revocations  A key revoked since then works again. Check unavez keys list now.
+  Events       A feed cursor from after the backup is refused: read from the start.
 
 Unsettled documents and summaries count as uncertain, and are reconciled with SUNAT.
 `

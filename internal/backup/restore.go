@@ -83,6 +83,9 @@ func (r Restore) replace(ctx context.Context, backup *staged) (done Restored, er
 		}
 		return errors.Join(ctx.Err(), setMark(backup.path, store.InService))
 	})
+	if err != nil && done.Kept != "" && !inPlace {
+		err = fmt.Errorf("%w; nothing was restored, and the folder's database is now %s", err, done.Kept)
+	}
 	return done, err
 }
 

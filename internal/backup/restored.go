@@ -33,10 +33,8 @@ func MarkRestored(db *store.DB, later []*store.OwnedSeries, now time.Time) (a Af
 		if err := a.catchUp(tx, later); err != nil {
 			return err
 		}
-		if a.NewestDocument, err = tx.NewestDocumentTime(); err != nil {
-			return err
-		}
-		return tx.OutrunEventCursors(now)
+		a.NewestDocument, err = tx.NewestDocumentTime()
+		return err
 	})
 	return a, err
 }

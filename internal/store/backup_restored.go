@@ -43,13 +43,3 @@ func (tx *Tx) PauseLiveSeries(why *receipt.Attention) error {
 	return tx.send(`UPDATE series SET pause = $1 WHERE pause IS NULL
 		AND company_id IN (SELECT id FROM companies WHERE tenant LIKE 'live/%')`, asJSON(&why))
 }
-
-// OutrunEventCursors puts every new event after any position that was ever handed
-// out. No tenant has an event each microsecond, so the clock is always ahead, even
-// of an earlier restore. The row of the tenant ” is where new tenants start.
-func (tx *Tx) OutrunEventCursors(now time.Time) error {
-	if err := tx.send(`INSERT INTO event_positions (tenant, last) VALUES ('', 0) ON CONFLICT DO NOTHING`); err != nil {
-		return err
-	}
-	return tx.send(`UPDATE event_positions SET last = $1 WHERE last < $1`, now.UnixMicro())
-}
