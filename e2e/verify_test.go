@@ -1,0 +1,155 @@
+package e2e
+
+import (
+	"bytes"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/unavez/unavez/internal/receipt"
+	"github.com/unavez/unavez/internal/receipt/receipttest"
+	"github.com/unavez/unavez/internal/store"
+	"github.com/unavez/unavez/internal/view"
+)
+
+func TestVerifyPassesEveryKindOfSaleWhileServing(t *testing.T) {
+	onBothEngines(t, func(t *testing.T, in *install) {
+		c := in.serve().demo()
+		var last view.Document
+		for seed := range 40 {
+			sale := receipttest.Carts().Example(seed)
+			body, err := json.Marshal(sale)
+			if err != nil {
+				t.Fatal(err)
+			}
+			last = c.issue(string(body))
+			if seed%4 == 0 {
+				note, _ := json.Marshal(receipttest.WholeCredit(&last.Document))
+				c.issue(string(note))
+			}
+		}
+		c.moveSeries(last.CompanyID, "factura", "F001", 500).is(http.StatusOK)
+		c.issue(factura())
+		c.moveSeries(last.CompanyID, "factura", "F001", 900).is(http.StatusOK)
+		c.keepSelling()
+		stdout, stderr, err := in.try("verify")
+		if err != nil || stdout != "The database is sound.\n" || !strings.Contains(stderr, "Checked ") {
+			t.Errorf("verify: %v\n%s%s", err, stdout, stderr)
+		}
+	})
+}
+
+// auditedShop is a stopped installation with F001-1 to 3, F001-10 after a skip, and FC01-1 on F001-1.
+func auditedShop(t *testing.T, in *install) {
+	s := in.serve()
+	c := s.demo()
+	first := c.issue(factura(`"external_id": "first"`))
+	c.issue(factura(`"external_id": "second"`))
+	c.issue(factura())
+	c.moveSeries(first.CompanyID, "factura", "F001", 10).is(http.StatusOK)
+	c.issue(factura())
+	c.issue(`{"type": "credit_note", "reason_code": "01", "reason": "Anulación", "reference": {"document_id": "` + first.ID + `"}}`)
+	for _, document := range c.documents("") {
+		c.reaches(document.ID, receipt.Accepted)
+	}
+	if err := s.Stop(); err != nil {
+		t.Fatal(err)
+	}
+	in.isSound()
+}
+
+const (
+	secondFactura = `(SELECT id FROM documents WHERE series = 'F001' AND number = 2)`
+	thirdFactura  = `(SELECT id FROM documents WHERE series = 'F001' AND number = 3)`
+)
+
+// rewriteBody changes text in a packed column of F001-2.
+func rewriteBody(column, old, changed string) func(*install) {
+	return func(in *install) {
+		plain, err := store.Packed(valueOf[[]byte](in, `SELECT `+column+` FROM document_bodies WHERE id = `+secondFactura)).Unpack()
+		if err != nil || !bytes.Contains(plain, []byte(old)) {
+			in.t.Fatalf("found no %s to change, or %v", old, err)
+		}
+		in.execSQL(`UPDATE document_bodies SET `+column+` = $1 WHERE id = `+secondFactura,
+			[]byte(store.Pack(bytes.Replace(plain, []byte(old), []byte(changed), 1))))
+	}
+}
+
+func bySQL(statements string) func(*install) { return func(in *install) { in.execSQL(statements) } }
+
+func onSecond(change string) func(*install) {
+	return bySQL(`UPDATE documents SET ` + change + ` WHERE id = ` + secondFactura)
+}
+
+var damages = []struct {
+	name   string
+	damage func(*install)
+	// kind and words must share a line.
+	kind, words string
+}{
+	{"first missing", bySQL(`DELETE FROM documents WHERE series = 'F001' AND number = 1`), "gap", "F001-1 is missing"},
+	{"two missing", bySQL(`DELETE FROM documents WHERE number IN (2, 3)`), "gap", "F001-2 to F001-3 are missing"},
+	{"last missing", bySQL(`DELETE FROM documents WHERE number = 10`), "gap", "F001-10 is missing"},
+	{"skip forgotten", bySQL(`DELETE FROM series_skips`), "gap", "F001-4 to F001-9 are missing"},
+	{"number twice", bySQL(`DROP INDEX documents_by_name; UPDATE documents SET number = 2 WHERE number = 3`), "repeat", "2 documents are F001-2"},
+	{"number within a skip", bySQL(`UPDATE series_skips SET first_number = 3`), "repeat", "F001-3 is among"},
+	{"counter moved back", bySQL(`UPDATE series SET next_number = 10 WHERE name = 'F001'`), "repeat", "will be issued again"},
+	{"sale twice", bySQL(`DROP INDEX documents_by_external_id; UPDATE documents SET external_id = 'first' WHERE number = 2`), "repeat", `"first"`},
+	{"signed text", rewriteBody("xml", "CLIENTE DE PRUEBA", "OTRO CLIENTE"), "signature", "F001-2"},
+	{"signature value", rewriteBody("xml", "<ds:SignatureValue>", "<ds:SignatureValue>AAAA"), "signature", "F001-2"},
+	{"stored hash", onSecond(`hash = 'AAAA'`), "signature", "the stored hash"},
+	{"another's XML", bySQL(`UPDATE document_bodies SET xml = (SELECT xml FROM document_bodies WHERE id = ` + thirdFactura + `) WHERE id = ` + secondFactura),
+		"mismatch", `name is "F001-2" in the row and "F001-3" in the XML`},
+	{"row's total", onSecond(`payable = 11801`), "mismatch", `payable is "118.01" in the row and "118.00"`},
+	{"row's date", onSecond(`issue_date = '2020-01-01'`), "mismatch", "issue date"},
+	{"row's tenant", onSecond(`tenant = 'live/default'`), "mismatch", "its company is"},
+	{"row's status", onSecond(`status = 'cancelled'`), "mismatch", `listed as "cancelled"`},
+	{"content's total", rewriteBody("content", `"taxed":"100.00"`, `"taxed":"90.00"`), "mismatch", `taxed is "90.00" in the content`},
+	{"content's QR", rewriteBody("content", `|118.00|`, `|1.00|`), "mismatch", "QR"},
+	{"unreadable XML", bySQL(`UPDATE document_bodies SET xml = substr(xml, 1, 40) WHERE id = ` + secondFactura), "corrupt", "its XML"},
+	{"unreadable content", rewriteBody("content", `{`, `[`), "corrupt", "its content"},
+	{"unreadable state", onSecond(`state = '{'`), "corrupt", "its state"},
+	{"no body", bySQL(`DELETE FROM document_bodies WHERE id = ` + secondFactura), "orphan", "its XML and its content are missing"},
+	{"no series", bySQL(`DELETE FROM series WHERE name = 'FC01'`), "orphan", "its series is missing"},
+	{"no company", onSecond(`company_id = 'gone'`), "orphan", "its company gone is missing"},
+	{"note without original", bySQL(`UPDATE document_links SET target_id = 'gone'`), "orphan", "document_links.target_id: gone"},
+	{"event without document", bySQL(`UPDATE events SET document_id = 'gone'`), "orphan", "events.document_id: gone"},
+	{"index out of step", bySQL(`PRAGMA writable_schema = ON;
+		UPDATE sqlite_schema SET sql = replace(sql, '(tenant, id)', '(ruc, id)') WHERE name = 'documents_by_tenant'`), "corrupt", "documents_by_tenant"},
+}
+
+func (in *install) verifyNames(kind, words string) {
+	in.t.Helper()
+	stdout, stderr, err := in.try("verify")
+	for line := range strings.Lines(stdout) {
+		if err != nil && strings.HasPrefix(line, kind+": ") && strings.Contains(line, words) {
+			return
+		}
+	}
+	in.t.Errorf("verify gave %v and no %s with %q:\n%s%s", err, kind, words, stdout, stderr)
+}
+
+func TestVerifyNamesEachDamage(t *testing.T) {
+	sound := newInstall(t)
+	auditedShop(t, sound)
+	for _, test := range damages {
+		t.Run(test.name, func(t *testing.T) {
+			in := sound.cloneFolder(t)
+			test.damage(in)
+			in.verifyNames(test.kind, test.words)
+		})
+	}
+}
+
+func TestVerifyFindsDamageOnPostgres(t *testing.T) {
+	in := newPostgresInstall(t)
+	in.fails("is empty", "verify")
+	auditedShop(t, in)
+	rewriteBody("xml", "CLIENTE DE PRUEBA", "OTRO CLIENTE")(in)
+	in.execSQL(`DELETE FROM documents WHERE number = 10`)
+	in.verifyNames("signature", "F001-2")
+	in.verifyNames("gap", "F001-10 is missing")
+	in.verifyNames("orphan", "document_bodies.id")
+}
