@@ -90,7 +90,7 @@ func TestRestoreUnderAServerThatIsSellingRepeatsNoNumber(t *testing.T) {
 	live.issue(factura())
 	path := in.backUp()
 	laterKey := in.createKey()
-	live.moveSeries(companyID, "factura", "F002", 41).is(http.StatusOK)
+	live.moveSeries(companyID, "factura", "F002", 41).is(http.StatusCreated)
 	s.demo().issue(factura())
 
 	_, stop := live.keepSelling()
@@ -111,7 +111,7 @@ func TestRestoreUnderAServerThatIsSellingRepeatsNoNumber(t *testing.T) {
 
 	next := int64(len(sold)) + 1
 	live.moveSeries(companyID, "boleta", "B001", next-1).refused(http.StatusUnprocessableEntity, fault.ValidationFailed)
-	live.moveSeries(companyID, "boleta", "B001", next).is(http.StatusOK)
+	live.moveSeries(companyID, "boleta", "B001", next).is(http.StatusCreated)
 	if resumed := live.issue(boleta()); resumed.Number != next {
 		t.Errorf("resumed at %d after %d sales", resumed.Number, len(sold))
 	}

@@ -18,7 +18,7 @@ func TestCopyToPostgresKeepsEverythingAndRetiresTheFolder(t *testing.T) {
 	cancelled := c.issue(boleta())
 	c.post("/v1/documents/"+cancelled.ID+"/cancel", `{"reason": "Error en la venta"}`).is(http.StatusAccepted)
 	c.reaches(cancelled.ID, receipt.Cancelled)
-	c.moveSeries(cancelled.CompanyID, "boleta", "B001", 70).is(http.StatusOK)
+	c.moveSeries(cancelled.CompanyID, "boleta", "B001", 70).is(http.StatusCreated)
 	readOnly, revoked := source.createKey("--read-only"), source.createKey()
 	source.run("keys", "revoke", revoked)
 	live, _ := s.openLiveShop()

@@ -139,8 +139,8 @@ func (s *server) openLiveShop(more ...string) (c caller, companyID string) {
 	companyID = c.createCompany(otherRUC, more...).ID
 	c.post("/v1/credentials", object(nil, property("certificate", base64.StdEncoding.EncodeToString(certificate)),
 		property("sol_user", "MODDATOS"), property("sol_password", "moddatos"))).is(http.StatusCreated)
-	c.moveSeries(companyID, "factura", "F001", 1).is(http.StatusOK)
-	c.moveSeries(companyID, "boleta", "B001", 1).is(http.StatusOK)
+	c.moveSeries(companyID, "factura", "F001", 1).is(http.StatusCreated)
+	c.moveSeries(companyID, "boleta", "B001", 1).is(http.StatusCreated)
 	return c, companyID
 }
 

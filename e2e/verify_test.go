@@ -30,9 +30,9 @@ func TestVerifyPassesEveryKindOfSaleWhileServing(t *testing.T) {
 				c.issue(string(note))
 			}
 		}
-		c.moveSeries(last.CompanyID, "factura", "F001", 500).is(http.StatusOK)
+		c.moveSeries(last.CompanyID, "factura", "F001", 500).is(http.StatusCreated)
 		c.issue(factura())
-		c.moveSeries(last.CompanyID, "factura", "F001", 900).is(http.StatusOK)
+		c.moveSeries(last.CompanyID, "factura", "F001", 900).is(http.StatusCreated)
 		c.keepSelling()
 		stdout, stderr, err := in.try("verify")
 		if err != nil || stdout != "The database is sound.\n" || !strings.Contains(stderr, "Checked ") {
@@ -48,7 +48,7 @@ func auditedShop(t *testing.T, in *install) {
 	first := c.issue(factura(`"external_id": "first"`))
 	c.issue(factura(`"external_id": "second"`))
 	c.issue(factura())
-	c.moveSeries(first.CompanyID, "factura", "F001", 10).is(http.StatusOK)
+	c.moveSeries(first.CompanyID, "factura", "F001", 10).is(http.StatusCreated)
 	c.issue(factura())
 	c.issue(`{"type": "credit_note", "reason_code": "01", "reason": "Anulación", "reference": {"document_id": "` + first.ID + `"}}`)
 	for _, document := range c.documents("") {

@@ -1,5 +1,12 @@
 package main
 
+import (
+	"context"
+	"time"
+
+	"github.com/unavez/unavez/internal/store"
+)
+
 type operatorCommands struct {
 	Verify          verifyCommand          `cmd:"" help:"Audit the database, while serving. Exits 0 only if it is sound."`
 	Backup          backupCommand          `cmd:"" help:"Save the SQLite database in a new file, while serving."`
@@ -9,4 +16,8 @@ type operatorCommands struct {
 	CopyToPostgres  copyCommand            `cmd:"" help:"Copy the SQLite database in --data to the empty PostgreSQL in --database."`
 }
 
-func (n *node) addGauges() error { return nil }
+func (n *node) addGauges() error {
+	return n.metrics.AddGauges(func(environment store.Environment) (store.Gauges, error) {
+		return n.DB.Read(context.Background()).Gauges(environment)
+	}, time.Now)
+}

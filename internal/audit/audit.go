@@ -59,7 +59,7 @@ func (a *Audit) Progress() (checked, total int64) {
 
 // Run makes every check. An error means that one could not finish; the others still do.
 func (a *Audit) Run(ctx context.Context) error {
-	checks := []func(context.Context) error{a.checkFile, a.checkNumbering, a.checkReferences, a.checkDocuments}
+	checks := []func(context.Context) error{a.checkFile, a.checkNumbering, a.checkReferences, a.checkSummaries, a.checkDocuments}
 	errs := make([]error, len(checks))
 	var running sync.WaitGroup
 	for i, check := range checks {
@@ -111,7 +111,7 @@ func (a *Audit) checkDocuments(ctx context.Context) error {
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
 			for e := range waiting {
-				checkDocument(e, a.about(fmt.Sprintf("%s (%s, %s)", e.FileName(e.RUC), e.ID, e.Tenant)))
+				checkDocument(a.DB.Read(ctx), e, a.about(fmt.Sprintf("%s (%s, %s)", e.FileName(e.RUC), e.ID, e.Tenant)))
 				a.checked.Add(1)
 			}
 		})

@@ -10,19 +10,31 @@ import (
 	"github.com/unavez/unavez/internal/view"
 )
 
-func checkDocument(e *store.Evidence, fail report) {
+func checkDocument(q store.Queries, e *store.Evidence, fail report) {
 	checkOwners(e, fail)
-	checkState(e, fail)
+	checkState(q, e, fail)
 	if e.XML == nil {
 		fail(Orphan, "its XML and its content are missing")
 		return
 	}
-	root := checkSignature(e.XML, e.Hash, fail)
+	signed, err := e.XML.Unpack()
+	if err != nil {
+		fail(Corrupt, "its XML cannot be read: %v", err)
+		return
+	}
+	root, hash := checkSignature(signed, fail)
 	if root == nil {
 		return
 	}
+	if hash != "" && hash != e.Hash {
+		fail(Signature, "the stored hash is %q, and the XML's is %q", e.Hash, hash)
+	}
 	xml := readFacts(root)
 	xml.compare("the row", rowFacts(e), fail)
+	checkContent(e, xml, fail)
+}
+
+func checkContent(e *store.Evidence, xml facts, fail report) {
 	var frozen view.Frozen
 	content, err := e.Content.Unpack()
 	if err == nil {
@@ -53,7 +65,7 @@ func checkOwners(e *store.Evidence, fail report) {
 	}
 }
 
-func checkState(e *store.Evidence, fail report) {
+func checkState(q store.Queries, e *store.Evidence, fail report) {
 	var state receipt.State
 	if err := json.Unmarshal([]byte(e.StateJSON), &state); err != nil {
 		fail(Corrupt, "its state cannot be read: %v", err)
@@ -62,23 +74,24 @@ func checkState(e *store.Evidence, fail report) {
 	if string(state.Status()) != e.Status {
 		fail(Mismatch, "it is listed as %q, but its state is %q", e.Status, state.Status())
 	}
+	if !state.Status().Settled() && e.Queue == "" {
+		fail(Orphan, "it is %s but in no queue, so it will never be sent", state.Status())
+	}
+	checkAnswer(q, e, verdict{"its CDR", state.Verdict == receipt.Accepted, state.Sunat, e.CDR}, fail)
+	if cancellation := state.Cancellation; cancellation != nil {
+		checkAnswer(q, e, verdict{"its cancellation's CDR", cancellation.Verdict == receipt.Accepted, cancellation.Sunat, e.VoidCDR}, fail)
+	}
 }
 
-// checkSignature returns the XML's root, or nil if there is none to go by.
-func checkSignature(packed store.Packed, storedHash string, fail report) *etree.Element {
-	var xml *etree.Document
-	signed, err := packed.Unpack()
-	if err == nil {
-		xml, err = sign.ReadXML(signed)
-	}
+// checkSignature returns the XML's root if it has one, and its hash if the signature holds.
+func checkSignature(signed []byte, fail report) (root *etree.Element, hash string) {
+	xml, err := sign.ReadXML(signed)
 	if err != nil {
 		fail(Corrupt, "its XML cannot be read: %v", err)
-		return nil
+		return nil, ""
 	}
-	if hash, _, err := sign.VerifyDocument(xml); err != nil {
+	if hash, _, err = sign.VerifyDocument(xml); err != nil {
 		fail(Signature, "%v", err)
-	} else if hash != storedHash {
-		fail(Signature, "the stored hash is %q, and the XML's is %q", storedHash, hash)
 	}
-	return xml.Root()
+	return xml.Root(), hash
 }

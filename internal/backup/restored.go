@@ -24,8 +24,14 @@ type Aftermath struct {
 // series as they last stood, if that is known.
 func MarkRestored(db *store.DB, later []*store.OwnedSeries, now time.Time) (a Aftermath, err error) {
 	err = db.Write(func(tx *store.Tx) error {
-		if err := tx.LockEveryCompany(); err != nil {
+		companyIDs, err := tx.LockEveryCompany()
+		if err != nil {
 			return err
+		}
+		for _, id := range companyIDs {
+			if err := tx.DoubtUnsettled(id, now); err != nil {
+				return err
+			}
 		}
 		if err := tx.PauseLiveSeries(&restoredPause); err != nil {
 			return err

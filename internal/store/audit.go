@@ -25,6 +25,9 @@ type Evidence struct {
 	}
 	// NextNumber is the series' counter, or 0 if the series is missing.
 	NextNumber int64
+	Queue      Queue
+	// CDR and VoidCDR have no ZIP if there is none.
+	CDR, VoidCDR CDR
 }
 
 // Evidence lists up to limit documents by id, after one id and through another.
@@ -33,14 +36,23 @@ func (q Queries) Evidence(after, through string, limit int) ([]*Evidence, error)
 		e := &Evidence{}
 		return e, r.Scan(&e.ID, &e.Tenant, &e.CompanyID, &e.RUC, &e.Type, &e.Series, &e.Number, &e.IssueDate, &e.Currency, &e.Hash,
 			(*int64)(&e.Payable), &e.StateJSON, &e.Status, (*[]byte)(&e.Content), (*[]byte)(&e.XML),
-			&e.Company.Tenant, &e.Company.RUC, &e.NextNumber)
+			&e.Company.Tenant, &e.Company.RUC, &e.NextNumber, optional{(*string)(&e.Queue)},
+			optional{&e.CDR.SubjectID}, &e.CDR.ZIP, optional{&e.VoidCDR.SubjectID}, &e.VoidCDR.ZIP)
 	}, `SELECT d.id, d.tenant, d.company_id, d.ruc, d.type, d.series, d.number, d.issue_date, d.currency, d.hash,
-			d.payable, d.state, d.status, b.content, b.xml, coalesce(c.tenant, ''), coalesce(c.ruc, ''), coalesce(s.next_number, 0)
+			d.payable, d.state, d.status, b.content, b.xml, coalesce(c.tenant, ''), coalesce(c.ruc, ''), coalesce(s.next_number, 0),
+			d.queue, sent.subject_id, sent.cdr, voided.subject_id, voided.cdr
 		FROM (SELECT * FROM documents WHERE id > $1 AND id <= $2 ORDER BY id LIMIT $3) AS d
 		LEFT JOIN document_bodies AS b ON b.id = d.id
 		LEFT JOIN companies AS c ON c.id = d.company_id
 		LEFT JOIN series AS s ON s.company_id = d.company_id AND s.type = d.type AND s.name = d.series
+		LEFT JOIN attempts AS sent ON sent.id = d.cdr_id
+		LEFT JOIN attempts AS voided ON voided.id = d.void_cdr_id
 		ORDER BY d.id`, after, through, limit)
+}
+
+// EverySummary lists up to limit summaries of any tenant by id, after one.
+func (q Queries) EverySummary(after string, limit int) ([]*Summary, error) {
+	return all(q, scanSummary, selectSummaries+` WHERE id > $1 ORDER BY id LIMIT $2`, after, limit)
 }
 
 // Run is consecutive numbers of a series, each used Times times.

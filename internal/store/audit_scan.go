@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"strings"
 )
 
 // scan is query for a statement that reads whole tables. It has no time-out but ctx.
@@ -27,7 +28,7 @@ func (db *DB) CountDocuments(ctx context.Context) (count int64, lastID string, e
 	return count, lastID, err
 }
 
-// Reference is a column that holds the id of a row of the table Target.
+// Reference is a column that holds the id of a row of Target: one table, or several joined by "or".
 type Reference struct{ Table, Column, Target string }
 
 // references leaves out a document's company, series and body, which are part of its Evidence.
@@ -37,6 +38,11 @@ var references = []Reference{
 	{"document_links", "target_id", "documents"},
 	{"documents", "replaces_id", "documents"},
 	{"documents", "logo_id", "logos"},
+	{"summaries", "company_id", "companies"},
+	{"summary_bodies", "id", "summaries"},
+	{"summary_lines", "summary_id", "summaries"},
+	{"summary_lines", "document_id", "documents"},
+	{"attempts", "subject_id", "documents or summaries"},
 	{"events", "document_id", "documents"},
 	{"events", "company_id", "companies"},
 	{"mails", "document_id", "documents"},
@@ -50,8 +56,10 @@ var references = []Reference{
 // Orphans calls found for each row that points at a missing one.
 func (db *DB) Orphans(ctx context.Context, found func(from Reference, missingID string)) error {
 	for _, from := range references {
-		sql := fmt.Sprintf(`SELECT %[2]s FROM %[1]s AS child WHERE %[2]s IS NOT NULL
-			AND NOT EXISTS (SELECT 1 FROM %[3]s AS target WHERE target.id = child.%[2]s)`, from.Table, from.Column, from.Target)
+		sql := fmt.Sprintf(`SELECT %[2]s FROM %[1]s AS child WHERE %[2]s IS NOT NULL`, from.Table, from.Column)
+		for target := range strings.SplitSeq(from.Target, " or ") {
+			sql += fmt.Sprintf(` AND NOT EXISTS (SELECT 1 FROM %s AS target WHERE target.id = child.%s)`, target, from.Column)
+		}
 		err := db.scan(ctx, sql, func(r row) error {
 			id, err := scanValue[string](r)
 			if err == nil {

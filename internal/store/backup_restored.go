@@ -30,12 +30,13 @@ func (q Queries) NewestDocumentTime() (time.Time, error) {
 	}, `SELECT created_at FROM documents ORDER BY id DESC LIMIT 1`)
 }
 
-// LockEveryCompany is LockCompany for all of them.
-func (tx *Tx) LockEveryCompany() error {
-	if !tx.postgres {
-		return nil
+// LockEveryCompany is LockCompany for all of them, and returns their ids.
+func (tx *Tx) LockEveryCompany() ([]string, error) {
+	sql := `SELECT id FROM companies ORDER BY id`
+	if tx.postgres {
+		sql += ` FOR NO KEY UPDATE`
 	}
-	return tx.send(`SELECT id FROM companies ORDER BY id FOR NO KEY UPDATE`)
+	return all(tx.Queries, scanValue[string], sql)
 }
 
 // PauseLiveSeries stops every live series that is not already paused for another reason.
