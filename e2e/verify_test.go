@@ -41,9 +41,10 @@ func TestVerifyPassesEveryKindOfSaleWhileServing(t *testing.T) {
 	})
 }
 
-// auditedShop is a stopped installation with F001-1 to 3, F001-10 after a skip, and FC01-1 on F001-1.
+// auditedShop is a stopped installation with F001-1 to 3, F001-10 after a skip,
+// FC01-1 on F001-1, B001-1 cancelled and B001-2 rejected.
 func auditedShop(t *testing.T, in *install) {
-	s := in.serve()
+	s := in.serve("--summary-interval", "10ms")
 	c := s.demo()
 	first := c.issue(factura(`"external_id": "first"`))
 	c.issue(factura(`"external_id": "second"`))
@@ -54,6 +55,11 @@ func auditedShop(t *testing.T, in *install) {
 	for _, document := range c.documents("") {
 		c.reaches(document.ID, receipt.Accepted)
 	}
+	voided := c.issue(boleta())
+	c.post("/v1/documents/"+voided.ID+"/cancel", `{"reason": "Error en la venta"}`).is(http.StatusAccepted)
+	c.reaches(voided.ID, receipt.Cancelled)
+	c.setFaults(`{"fault": "reject"}`)
+	c.reaches(c.issue(boleta()).ID, receipt.Rejected)
 	if err := s.Stop(); err != nil {
 		t.Fatal(err)
 	}
@@ -90,7 +96,7 @@ var damages = []struct {
 	kind, words string
 }{
 	{"first missing", bySQL(`DELETE FROM documents WHERE series = 'F001' AND number = 1`), "gap", "F001-1 is missing"},
-	{"two missing", bySQL(`DELETE FROM documents WHERE number IN (2, 3)`), "gap", "F001-2 to F001-3 are missing"},
+	{"two missing", bySQL(`DELETE FROM documents WHERE series = 'F001' AND number IN (2, 3)`), "gap", "F001-2 to F001-3 are missing"},
 	{"last missing", bySQL(`DELETE FROM documents WHERE number = 10`), "gap", "F001-10 is missing"},
 	{"skip forgotten", bySQL(`DELETE FROM series_skips`), "gap", "F001-4 to F001-9 are missing"},
 	{"number twice", bySQL(`DROP INDEX documents_by_name; UPDATE documents SET number = 2 WHERE number = 3`), "repeat", "2 documents are F001-2"},
@@ -111,6 +117,21 @@ var damages = []struct {
 	{"unreadable XML", bySQL(`UPDATE document_bodies SET xml = substr(xml, 1, 40) WHERE id = ` + secondFactura), "corrupt", "its XML"},
 	{"unreadable content", rewriteBody("content", `{`, `[`), "corrupt", "its content"},
 	{"unreadable state", onSecond(`state = '{'`), "corrupt", "its state"},
+	{"no CDR", onSecond(`cdr_id = NULL`), "cdr", "its CDR is missing"},
+	{"unreadable CDR", bySQL(`UPDATE attempts SET cdr = substr(cdr, 1, 40) WHERE subject_id = ` + secondFactura), "cdr", "cannot be read"},
+	{"another's attempt", onSecond(`cdr_id = (SELECT cdr_id FROM documents WHERE number = 3)`), "cdr", "neither it nor a summary"},
+	{"another's CDR", bySQL(`UPDATE attempts SET cdr = (SELECT cdr FROM attempts WHERE subject_id = ` + thirdFactura + `) WHERE subject_id = ` + secondFactura),
+		"cdr", `answers "F001-3"`},
+	{"false acceptance", bySQL(`UPDATE documents SET status = 'accepted', state = replace(state, 'rejected', 'accepted') WHERE status = 'rejected'`),
+		"cdr", `has the code "2800"`},
+	{"false rejection", onSecond(`status = 'rejected', state = replace(state, 'accepted', 'rejected')`), "cdr", `has the code "0"`},
+	{"no cancellation's CDR", bySQL(`UPDATE documents SET void_cdr_id = NULL`), "cdr", "its cancellation's CDR is missing"},
+	{"voided by no line", bySQL(`DELETE FROM summary_lines`), "cdr", "neither it nor a summary"},
+	{"summary renamed", bySQL(`UPDATE summaries SET number = 9`), "mismatch", "its XML is that of"},
+	{"summary without XML", bySQL(`DELETE FROM summary_bodies`), "orphan", "its XML is missing"},
+	{"summary without CDR", bySQL(`UPDATE summaries SET cdr_id = NULL`), "cdr", "-RC-"},
+	{"in no queue", onSecond(`status = 'pending', state = '{"verdict":"pending"}', cdr_id = NULL`), "orphan", "never be sent"},
+	{"attempt about nothing", bySQL(`UPDATE attempts SET subject_id = 'gone' WHERE cdr IS NULL`), "orphan", "attempts.subject_id: gone"},
 	{"no body", bySQL(`DELETE FROM document_bodies WHERE id = ` + secondFactura), "orphan", "its XML and its content are missing"},
 	{"no series", bySQL(`DELETE FROM series WHERE name = 'FC01'`), "orphan", "its series is missing"},
 	{"no company", onSecond(`company_id = 'gone'`), "orphan", "its company gone is missing"},
