@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/gofrs/flock"
 	"modernc.org/sqlite"
@@ -72,7 +73,7 @@ var ErrInUse = errors.New("another unavez process has the database open")
 // Claim keeps every other process out until Close, or returns ErrInUse.
 func (f *File) Claim() error {
 	_, err := f.connection.pool.Exec(`PRAGMA busy_timeout = 200; PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT`)
-	if failure, ok := errors.AsType[*sqlite.Error](err); ok && failure.Code()&0xff == sqlite3.SQLITE_BUSY {
+	if isBusy(err) {
 		return ErrInUse
 	}
 	return err
@@ -107,8 +108,7 @@ func Overwrite(ctx context.Context, path, source string, locked func() error) er
 		return err
 	}
 	defer connection.Close()
-	// A busy server leaves the lock free only for moments.
-	if _, err := connection.ExecContext(ctx, `PRAGMA busy_timeout = 60000`); err != nil {
+	if _, err := connection.ExecContext(ctx, `PRAGMA busy_timeout = 0`); err != nil {
 		return err
 	}
 	return connection.Raw(func(driver any) error {
@@ -119,8 +119,7 @@ func Overwrite(ctx context.Context, path, source string, locked func() error) er
 		if err != nil {
 			return err
 		}
-		// A step of no pages takes the write lock, and keeps it until Finish.
-		if _, err = pages.Step(0); err == nil && locked != nil {
+		if err = lockTarget(ctx, pages); err == nil && locked != nil {
 			err = locked()
 		}
 		if err == nil {
@@ -128,6 +127,22 @@ func Overwrite(ctx context.Context, path, source string, locked func() error) er
 		}
 		return cmp.Or(err, pages.Finish())
 	})
+}
+
+// lockTarget takes the write lock until Finish, by a step of no pages. A busy server
+// frees the lock only for moments, which SQLite's own ten tries a second would miss.
+func lockTarget(ctx context.Context, pages *sqlite.Backup) error {
+	for deadline := time.Now().Add(time.Minute); ctx.Err() == nil; time.Sleep(time.Millisecond) {
+		if _, err := pages.Step(0); !isBusy(err) || time.Now().After(deadline) {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+func isBusy(err error) bool {
+	failure, ok := errors.AsType[*sqlite.Error](err)
+	return ok && failure.Code()&0xff == sqlite3.SQLITE_BUSY
 }
 
 // LockFolder creates a data folder if need be, and makes any process that would open its database wait.
