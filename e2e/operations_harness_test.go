@@ -112,7 +112,6 @@ func (c caller) moveSeries(companyID, documentType, series string, next int64) r
 		object(nil, property("type", documentType), property("series", series), `"next_number": `+strconv.FormatInt(next, 10)))
 }
 
-
 // shopCertificate is a PEM certificate and key, good for 90 days, for otherRUC and for HTTPS on loopback.
 var shopCertificate = sync.OnceValues(func() ([]byte, error) {
 	key, err := rsa.GenerateKey(rand.Reader, 2048)
