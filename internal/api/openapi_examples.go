@@ -16,7 +16,7 @@ var examplesJSON []byte
 type examples struct {
 	// Requests are by operation and name, and Schemas by name.
 	Requests map[string]map[string]requestExample `json:"requests"`
-	Schemas  map[string]jsontext.Value   `json:"schemas"`
+	Schemas  map[string]jsontext.Value            `json:"schemas"`
 }
 
 type requestExample struct {
