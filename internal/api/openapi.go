@@ -20,7 +20,7 @@ const introduction = "unavez issues Peru's electronic receipts to SUNAT exactly 
 	"In a request, `null` means absent and an unknown property is refused. Responses may gain properties." +
 	"\n\nMake one `Idempotency-Key` for each change, and send the same key and the same bytes again after a network error, " +
 	"`idempotency_in_progress`, 429, 500 or 503. Any other 4xx leaves nothing behind, so the corrected request may keep its key. " +
-	"A key's answer is kept for a day unless the operator says otherwise; an `external_id` guards its sale for ever." +
+	"A replay has the header `Idempotent-Replayed: true`. A key's answer is kept for a day unless the operator says otherwise; an `external_id` guards its sale for ever." +
 	"\n\nAn API key speaks one of two dialects, which differ in this table alone."
 
 // dialectRows is a table whose first row is its headings.
