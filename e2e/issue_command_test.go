@@ -3,6 +3,7 @@ package e2e
 import (
 	"io/fs"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -164,9 +165,10 @@ func TestIssueKnowsTheSameSaleHoweverItIsSavedOrReached(t *testing.T) {
 
 func TestIssueRunsAtOnceMakeOneDocument(t *testing.T) {
 	till := newTill(t, factura())
+	out := t.TempDir()
 	var runs sync.WaitGroup
 	for range 6 {
-		runs.Go(func() { till.exits(0) })
+		runs.Go(func() { till.exits(0, "--out", out) })
 	}
 	runs.Wait()
 	till.has(1)
@@ -273,8 +275,9 @@ func TestIssueExitCodes(t *testing.T) {
 	}
 	till.save(factura())
 	till.exits(2, "--api-key", "uv_test_wrong")
-	silent, _ := firstPostProxy(t, till.url, func(*http.Request, func()) {})
-	till.exits(5, "--url", silent, "--timeout", "500ms")
+	silent := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
+	defer silent.Close()
+	till.exits(5, "--url", silent.URL, "--timeout", "500ms")
 	till.has(0)
 
 	till.setFaults(`{"fault": "down"}`)

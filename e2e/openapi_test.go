@@ -3,6 +3,7 @@ package e2e
 import (
 	"maps"
 	"net/http"
+	"net/http/httptest"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -90,6 +91,8 @@ type described struct {
 	registry huma.Registry
 	// succeeded are the ids of the operations that have answered 2xx.
 	succeeded map[string]bool
+	// receiverURL takes the place of the examples' webhook, so that no delivery leaves the test.
+	receiverURL string
 }
 
 func describedBy(shop caller) *described {
@@ -156,8 +159,7 @@ func (d *described) examples(route string, ids ...string) string {
 	examples := d.Paths[path][strings.ToLower(method)].Request.Content["application/json"].Examples
 	var last reply
 	for _, name := range slices.Sorted(maps.Keys(examples)) {
-		// No test may reach past this machine.
-		body := strings.ReplaceAll(string(examples[name].Value), "https://tienda.example.com", "http://127.0.0.1:1")
+		body := strings.ReplaceAll(string(examples[name].Value), "https://tienda.example.com", d.receiverURL)
 		if last = d.call(route, name+"-1", body, ids...); last.status >= http.StatusMultipleChoices {
 			d.t.Fatalf("the example %s gave %s", name, last.body)
 		}
@@ -174,6 +176,9 @@ func TestOpenAPIDescribesRealExchanges(t *testing.T) {
 	t.Parallel()
 	node := newInstall(t).serve("--summary-interval", "10ms", "--allow-private", "127.0.0.1/32")
 	d := describedBy(node.demo())
+	receiver := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+	defer receiver.Close()
+	d.receiverURL = receiver.URL
 	hook := d.examples("POST /v1/webhooks")
 	d.examples("POST /v1/documents/preview")
 	d.examples("POST /v1/documents")
@@ -191,17 +196,21 @@ func TestOpenAPIDescribesRealExchanges(t *testing.T) {
 	d.examples("POST /v1/companies/{id}/series", company)
 	d.call("DELETE /v1/keys/{id}", "", "", d.examples("POST /v1/keys"))
 	d.examples("POST /v1/webhooks/{id}/rotate", hook)
+	d.call("POST /v1/documents/{id}/retry", "", "", cancelled)
+	d.call("POST /v1/documents/{id}/settle", "", `{"status": "accepted", "reason": "Visto en SOL"}`, cancelled)
 	d.examples("POST /v1/test/faults")
+	summary := decode[view.List[view.Summary]](d.get("/v1/summaries")).Data[0].ID
 
+	d.call("GET /v1/exports?month="+string(d.documents("")[0].IssueDate[:7])+"&company_id="+company, "", "").is(http.StatusOK)
 	// Every read is tried, those added later too, on whichever object suits it.
 	for path, methods := range d.Paths {
 		if _, reads := methods["get"]; reads {
-			for _, id := range []string{cancelled, company, hook} {
+			for _, id := range []string{cancelled, company, hook, summary} {
 				d.call("GET "+path, "", "", slices.Repeat([]string{id}, strings.Count(path, "{"))...)
 			}
 		}
 	}
-	for _, id := range []string{"getDocument", "listDocuments", "getDocumentPDF", "listEvents", "getCompany", "listSeries", "listWebhookDeliveries", "getMetrics"} {
+	for _, id := range []string{"getDocument", "listDocuments", "getDocumentPDF", "listEvents", "getCompany", "listSeries", "listWebhookDeliveries", "getSummary", "getMetrics"} {
 		if !d.succeeded[id] {
 			t.Errorf("%s was never answered", id)
 		}

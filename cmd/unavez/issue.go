@@ -99,7 +99,7 @@ func (c *issueCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return withExitCode(err)
 	}
-	return c.report(ctx, server, document)
+	return c.report(ctx, server, file, document)
 }
 
 // issue returns the file's document, which it makes only if there is none.

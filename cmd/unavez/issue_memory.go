@@ -95,8 +95,9 @@ func (m *saleMemory) save(slot string, record *saleRecord) error {
 }
 
 // replaceFile leaves the old content or the whole of the new, whenever the process dies.
+// The next run reuses a dead one's draft, so callers hold the file's lock.
 func replaceFile(path string, content []byte, mode fs.FileMode) error {
-	draft := fmt.Sprintf("%s.%d.part", path, os.Getpid())
+	draft := path + ".part"
 	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
 	if err != nil {
 		return err

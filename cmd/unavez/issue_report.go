@@ -13,7 +13,7 @@ import (
 )
 
 // report waits for the verdict, prints the document and writes its files.
-func (c *issueCommand) report(ctx context.Context, server *client.Client, document *client.Document) error {
+func (c *issueCommand) report(ctx context.Context, server *client.Client, file *saleFile, document *client.Document) error {
 	document, err := c.await(ctx, server, document)
 	if err != nil {
 		return withExitCode(err)
@@ -26,8 +26,8 @@ func (c *issueCommand) report(ctx context.Context, server *client.Client, docume
 		return err
 	}
 	if c.Out != "" {
-		if err := c.writeFiles(ctx, server, document); err != nil {
-			return fmt.Errorf("%s is %s, but its files were not all written: %w", document.Label(), document.Status, err)
+		if err := c.writeFiles(ctx, server, file, document); err != nil {
+			return fmt.Errorf("%s is %s, but its files were not all written: %v", document.Label(), document.Status, err)
 		}
 	}
 	return exitForVerdict(document)
@@ -45,9 +45,14 @@ func (c *issueCommand) await(ctx context.Context, server *client.Client, documen
 	return server.Document(ctx, document.ID)
 }
 
-func (c *issueCommand) writeFiles(ctx context.Context, server *client.Client, document *client.Document) error {
+func (c *issueCommand) writeFiles(ctx context.Context, server *client.Client, sale *saleFile, document *client.Document) error {
 	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
+	memory, err := openSaleMemory(ctx, sale.path, c.State)
+	if err != nil {
+		return err
+	}
+	defer memory.close()
 	xml, err := server.XML(ctx, document.ID)
 	if err != nil {
 		return err
