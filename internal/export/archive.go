@@ -14,7 +14,7 @@ import (
 	"github.com/unavez/unavez/internal/receipt"
 )
 
-// The signatures and versions of PKWARE's APPNOTE.TXT.
+// These values come from PKWARE's APPNOTE.TXT.
 const (
 	fileSignature      = "PK\x03\x04"
 	directorySignature = "PK\x01\x02"
@@ -24,6 +24,8 @@ const (
 	plainVersion       = 20
 	zip64Version       = 45
 	utf8Names          = 1 << 11
+	madeOnUnix         = 3 << 8
+	plainFileMode      = 0o100644 << 16
 )
 
 var le = binary.LittleEndian
@@ -100,9 +102,9 @@ func (a *archive) begin(e entry) error {
 
 	// After them: no extra field.
 	header := append(appendUint16s(append([]byte(fileSignature), shared...), 0), e.name...)
-	// After them: no comment, disk 0, and no attributes of either kind.
-	record := append(appendUint16s([]byte(directorySignature), version), shared...)
-	record = appendUint32s(appendUint16s(record, uint16(len(extra)), 0, 0, 0), 0, offset)
+	// After them: no comment, disk 0, no internal attributes, the file's mode and where it lies.
+	record := append(appendUint16s([]byte(directorySignature), madeOnUnix|version), shared...)
+	record = appendUint32s(appendUint16s(record, uint16(len(extra)), 0, 0, 0), plainFileMode, offset)
 	if _, err := a.directory.Write(append(append(record, e.name...), extra...)); err != nil {
 		return err
 	}

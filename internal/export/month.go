@@ -100,7 +100,7 @@ func (m *month) addDocuments(ctx context.Context) error {
 		if len(page) < pageSize {
 			return nil
 		}
-		if err := giveWay(ctx, issued, time.Since(started)); err != nil {
+		if err := processTurns.giveWay(ctx, issued, time.Since(started)); err != nil {
 			return err
 		}
 	}

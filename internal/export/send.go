@@ -33,7 +33,7 @@ func Send(w http.ResponseWriter, r *http.Request, db *store.DB, scope store.Scop
 		out.start()
 		return nil
 	}
-	err = withTurn(r.Context(), company.Tenant, func() error {
+	err = processTurns.take(r.Context(), company.Tenant, func() error {
 		buffered := bufio.NewWriterSize(out, bufferSize)
 		if err := m.write(r.Context(), buffered); err != nil {
 			return err

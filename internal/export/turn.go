@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// maxRunning is for the whole process. A tenant gets half, so that its slow downloads cannot shut others out.
-	maxRunning   = 4
+	maxRunning = 4
+	// maxPerTenant keeps one tenant's slow downloads from shutting others out.
 	maxPerTenant = maxRunning / 2
 	turnWait     = 5 * time.Second
 	// restFactor leaves all exports together a sixth of one core while documents are being issued.
@@ -20,18 +20,23 @@ const (
 	maxWorked = 200 * time.Millisecond
 )
 
-// The bounds belong to the process, as do the cores that they protect.
-var (
-	running       = make(chan struct{}, maxRunning)
-	tenantRunning sync.Map // store.Tenant → chan struct{}
-)
+// turns bounds the exports that run at once.
+type turns struct {
+	running  chan struct{}
+	byTenant sync.Map // store.Tenant → chan struct{}
+}
 
-// withTurn runs an export once there is room for it, or returns Overloaded.
-func withTurn(ctx context.Context, tenant store.Tenant, export func() error) error {
+func newTurns() *turns { return &turns{running: make(chan struct{}, maxRunning)} }
+
+// processTurns serves the API and the dashboard alike, since they share the cores that it protects.
+var processTurns = newTurns()
+
+// take runs an export once there is room for it, or returns Overloaded.
+func (t *turns) take(ctx context.Context, tenant store.Tenant, export func() error) error {
 	patience, cancel := context.WithTimeout(ctx, turnWait)
 	defer cancel()
-	own, _ := tenantRunning.LoadOrStore(tenant, make(chan struct{}, maxPerTenant))
-	for _, slots := range []chan struct{}{own.(chan struct{}), running} {
+	own, _ := t.byTenant.LoadOrStore(tenant, make(chan struct{}, maxPerTenant))
+	for _, slots := range []chan struct{}{own.(chan struct{}), t.running} {
 		select {
 		case slots <- struct{}{}:
 			defer func() { <-slots }()
@@ -45,11 +50,11 @@ func withTurn(ctx context.Context, tenant store.Tenant, export func() error) err
 }
 
 // giveWay rests after a stretch of work if a document was issued meanwhile. An idle server exports at full speed.
-func giveWay(ctx context.Context, issued <-chan struct{}, worked time.Duration) error {
+func (t *turns) giveWay(ctx context.Context, issued <-chan struct{}, worked time.Duration) error {
 	select {
 	case <-issued:
 		select {
-		case <-time.After(min(worked, maxWorked) * restFactor * time.Duration(len(running))):
+		case <-time.After(min(worked, maxWorked) * restFactor * time.Duration(len(t.running))):
 		case <-ctx.Done():
 		}
 	default:

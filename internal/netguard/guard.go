@@ -2,25 +2,29 @@
 package netguard
 
 import (
+	"cmp"
 	"errors"
 	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
 
 	"code.dny.dev/ssrf"
+	"golang.org/x/net/publicsuffix"
 )
 
 const maxURLLength = 2000
 
 var (
 	errMalformed   = errors.New("write a whole URL of at most 2,000 characters, starting with https://")
+	errPort        = errors.New("give a port from 1 to 65535, or none")
 	errCredentials = errors.New("leave the user and password out of the URL")
-	errPlainHTTP   = errors.New("use https://; plain HTTP is only for networks that the operator lists in --allow-private")
+	errPlainHTTP   = errors.New("use https://; plain HTTP is only for an address or an internal name within the operator's --allow-private")
 	errPrivate     = errors.New("the address is not public, and the operator has not listed it in --allow-private")
 )
 
@@ -39,21 +43,35 @@ func (g Guard) CheckURL(text string) error {
 	if target.User != nil {
 		return errCredentials
 	}
-	host := strings.TrimSuffix(strings.ToLower(target.Hostname()), ".")
-	if host == "localhost" || strings.HasSuffix(host, ".localhost") {
-		host = "127.0.0.1"
+	if port, err := strconv.ParseUint(cmp.Or(target.Port(), "443"), 10, 16); err != nil || port == 0 {
+		return errPort
 	}
+	host := strings.TrimSuffix(strings.ToLower(target.Hostname()), ".")
 	if address, err := netip.ParseAddr(host); err == nil {
 		return g.check(target.Scheme, address)
 	}
-	// No top-level domain starts with a digit, so this is an address in disguise, such as 0x7f.1.
-	if dot := strings.LastIndexByte(host, '.'); dot+1 == len(host) || host[dot+1] <= '9' {
+	return g.checkName(target.Scheme, host)
+}
+
+func (g Guard) checkName(scheme, host string) error {
+	topLevel := host[strings.LastIndexByte(host, '.')+1:]
+	// A name of one label is a machine or a container, even if it is called "app".
+	_, inPublicDNS := publicsuffix.PublicSuffix(topLevel)
+	inPublicDNS = inPublicDNS && topLevel != host
+	switch {
+	case topLevel == "localhost":
+		if g.check(scheme, netip.IPv6Loopback()) == nil {
+			return nil
+		}
+		return g.check(scheme, netip.AddrFrom4([4]byte{127, 0, 0, 1}))
+	case topLevel == "" || topLevel[0] <= '9':
+		// No top-level domain starts with a digit, so this is an address in disguise, such as 0x7f.1.
 		return errMalformed
-	}
-	if target.Scheme == "http" && len(g.Allowed) == 0 {
+	case scheme == "http" && (len(g.Allowed) == 0 || inPublicDNS):
 		return errPlainHTTP
+	default:
+		return nil
 	}
-	return nil
 }
 
 func (g Guard) check(scheme string, address netip.Addr) error {
