@@ -27,7 +27,9 @@ type mailFlags struct {
 func (n *node) addNotifications() error {
 	n.Webhooks = &webhook.Service{Keyring: n.keyring, Guard: n.guard, Now: time.Now}
 	queue := &webhook.Queue{
-		DB: n.DB, View: n.View, Client: n.guard.Client(), Timeout: webhookTimeout, Backoff: n.backoff, Metrics: n.metrics, Now: time.Now,
+		DB: n.DB, View: n.View, Client: n.guard.Client(), Backoff: n.backoff, Metrics: n.metrics, Now: time.Now,
+		// --sunat-timeout bounds how long a dead node holds any work.
+		Timeout: min(webhookTimeout, n.flags.Sunat.SunatTimeout),
 	}
 	n.work(queue.Loop(), store.WebhooksDue)
 	n.every(time.Minute, "purge of webhook deliveries", queue.Tidy)
