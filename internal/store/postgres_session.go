@@ -10,6 +10,9 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
+// maxHeld is small enough that the server stores some documents while the next are signed.
+const maxHeld = 12
+
 // postgresSession sends the statements it has held back together with the next one.
 type postgresSession struct {
 	// answering ends when the server is found to be away.
@@ -42,8 +45,10 @@ func (s *postgresSession) exec(sql string, args []any) (affected int64, err erro
 }
 
 func (s *postgresSession) send(sql string, args []any) error {
-	s.held.Queue(sql, args...)
-	return nil
+	if s.held.Queue(sql, args...); s.held.Len() < maxHeld {
+		return nil
+	}
+	return s.flush()
 }
 
 func (s *postgresSession) commit() error {
