@@ -58,7 +58,10 @@ func (c caller) send(method, path, body string, headers ...string) reply {
 	for i := 0; i < len(headers); i += 2 {
 		request.Header.Add(headers[i], headers[i+1])
 	}
-	response, err := httpClient.Do(request)
+	return c.replyOf(httpClient.Do(request))
+}
+
+func (c caller) replyOf(response *http.Response, err error) reply {
 	if err != nil {
 		return reply{t: c.t, body: err.Error()}
 	}

@@ -10,6 +10,8 @@ import (
 	"os/user"
 	"path/filepath"
 	"strconv"
+	"strings"
+	"sync"
 	"syscall"
 	"testing"
 
@@ -27,6 +29,7 @@ type cluster struct {
 	// owner is nil unless the test runs as root, which PostgreSQL refuses.
 	owner      *syscall.Credential
 	postmaster *exec.Cmd
+	log        journal
 }
 
 // The signals that stop PostgreSQL. After the second it recovers from its log.
@@ -98,6 +101,7 @@ func (c *cluster) install() *install {
 func (c *cluster) start() {
 	c.t.Helper()
 	c.postmaster = c.command(filepath.Join(c.programs, "postgres"), "-D", "data", "-h", "127.0.0.1", "-p", c.port, "-k", "", "-F", "-B", "32MB")
+	c.postmaster.Stderr = &c.log
 	process.EndWithParent(c.postmaster)
 	c.must(c.postmaster.Start())
 	c.awaitReady()
@@ -117,6 +121,34 @@ func (c *cluster) stop(mode syscall.Signal) {
 		_ = c.postmaster.Wait()
 		c.postmaster = nil
 	}
+}
+
+// journal is a log kept in memory, where a full disk cannot cut it short.
+type journal struct {
+	mutex sync.Mutex
+	text  strings.Builder
+}
+
+func (j *journal) Write(chunk []byte) (int, error) {
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	return j.text.Write(chunk)
+}
+
+func (j *journal) String() string {
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+	return j.text.String()
+}
+
+// awaitMore runs cause, which may be run again, until the log has said some words once more.
+func (j *journal) awaitMore(t *testing.T, words string, cause func()) {
+	t.Helper()
+	start := len(j.String())
+	eventually(t, "a log to say "+words, func() bool {
+		cause()
+		return strings.Contains(j.String()[start:], words)
+	})
 }
 
 // column returns the first column of a query's rows.

@@ -71,8 +71,14 @@ func checkNumbering(t *testing.T, documents []view.Document) {
 
 // retry is postWithKey for up to a minute, until the answer is final. It is safe in any goroutine.
 func (c caller) retry(key, path, body string) reply {
-	for deadline := time.Now().Add(time.Minute); ; time.Sleep(5 * time.Millisecond) {
-		if r := c.postWithKey(key, path, body); !r.asksForRetry() || time.Now().After(deadline) {
+	return untilFinal(func() reply { return c.postWithKey(key, path, body) })
+}
+
+func (c caller) retryGet(path string) reply { return untilFinal(func() reply { return c.get(path) }) }
+
+func untilFinal(send func() reply) reply {
+	for deadline := time.Now().Add(time.Minute); ; time.Sleep(10 * time.Millisecond) {
+		if r := send(); !r.asksForRetry() || time.Now().After(deadline) {
 			return r
 		}
 	}
