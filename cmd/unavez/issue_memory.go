@@ -12,6 +12,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/gofrs/flock"
+
+	"github.com/unavez/unavez/internal/disk"
 )
 
 // saleRecord is what the issue command remembers of one sale. It names no server:
@@ -84,8 +86,8 @@ func (m *saleMemory) save(slot string, record *saleRecord) error {
 	if err := replaceFile(filepath.Join(m.folder, slot+".json"), text, 0o600); err != nil {
 		return err
 	}
-	// The new name, and the folders just made above it, must outlive a power cut.
-	for _, up := range []string{".", "..", "../..", "../../.."} {
+	// The folders just made above it must outlive a power cut too.
+	for _, up := range []string{"..", "../..", "../../.."} {
 		if folder, err := os.Open(filepath.Join(m.folder, up)); err == nil {
 			_ = folder.Sync() // Windows cannot sync a folder
 			folder.Close()
@@ -95,7 +97,7 @@ func (m *saleMemory) save(slot string, record *saleRecord) error {
 }
 
 // replaceFile leaves the old content or the whole of the new, whenever the process dies.
-// The next run reuses a dead one's draft, so callers hold the file's lock.
+// Its draft has a fixed name, so that a killed run leaves no litter: hold the sale's lock.
 func replaceFile(path string, content []byte, mode fs.FileMode) error {
 	draft := path + ".part"
 	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
@@ -107,5 +109,5 @@ func replaceFile(path string, content []byte, mode fs.FileMode) error {
 	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
 		return err
 	}
-	return os.Rename(draft, path)
+	return disk.Rename(draft, path)
 }
