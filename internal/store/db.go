@@ -82,7 +82,8 @@ func (q Queries) Ping() error {
 // Tx is a transaction. It is not safe for concurrent use.
 type Tx struct {
 	Queries
-	topics []Topic
+	topics  []Topic
+	tallies tallies
 }
 
 // Write runs change in a transaction, and returns once that is durable. It takes
@@ -101,7 +102,10 @@ func (db *DB) Write(change func(*Tx) error) error {
 		}()
 		guarded := &allOrNothing{session: s}
 		tx.Queries = Queries{guarded, db.postgres}
-		return cmp.Or(change(tx), guarded.failure)
+		if err := cmp.Or(change(tx), guarded.failure); err != nil {
+			return err
+		}
+		return tx.saveTallies()
 	})
 	if err == nil {
 		db.signals.raise(tx.topics)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/unavez/unavez/internal/decimal"
 	"github.com/unavez/unavez/internal/fault"
 	"github.com/unavez/unavez/internal/receipt"
 )
@@ -17,6 +18,8 @@ type Document struct {
 	RUC string
 	receipt.Name
 	IssueDate  receipt.Date
+	Currency   string
+	Payable    decimal.Money
 	ExternalID string
 	ReplacesID string
 	// Hash is the XML's DigestValue.
@@ -51,7 +54,7 @@ func (d *Document) Receipt() (*receipt.Document, error) {
 
 const (
 	documentColumns = `documents.id, tenant, company_id, ruc, type, series, number, issue_date, external_id, replaces_id,
-		hash, credentials_id, logo_id, mail_to, by_summary, send_by, state, created_at, updated_at,
+		currency, payable, hash, credentials_id, logo_id, mail_to, by_summary, send_by, state, created_at, updated_at,
 		(SELECT content FROM document_bodies WHERE document_bodies.id = documents.id)`
 	selectDocuments = `SELECT ` + documentColumns + ` FROM documents`
 )
@@ -59,7 +62,7 @@ const (
 // fields are where documentColumns are read into.
 func (d *Document) fields() []any {
 	return []any{&d.ID, &d.Tenant, &d.CompanyID, &d.RUC, &d.Type, &d.Series, &d.Number, &d.IssueDate,
-		optional{&d.ExternalID}, optional{&d.ReplacesID}, &d.Hash, &d.CredentialsID, optional{&d.LogoID}, optional{&d.MailTo},
+		optional{&d.ExternalID}, optional{&d.ReplacesID}, &d.Currency, (*int64)(&d.Payable), &d.Hash, &d.CredentialsID, optional{&d.LogoID}, optional{&d.MailTo},
 		&d.BySummary, &d.SendBy, asJSON(&d.State), millis{&d.CreatedAt}, millis{&d.UpdatedAt}, (*[]byte)(&d.Content)}
 }
 
@@ -144,6 +147,8 @@ func (tx *Tx) AddDocument(d *NewDocument) error {
 		customer = d.Frozen.Customer.IDNumber
 	}
 	turn := d.firstTurn()
+	d.Currency, d.Payable = d.Frozen.Currency, d.Frozen.Totals.Payable
+	tx.tally(&d.Document, 1)
 	tx.Signal(DocumentsDue)
 	err := tx.send(`INSERT INTO documents (id, tenant, company_id, ruc, type, series, number, issue_date, external_id,
 		replaces_id, customer, currency, payable, hash, credentials_id, logo_id, mail_to, by_summary, send_by, state, status,

@@ -11,7 +11,9 @@ import (
 // share no changed pointer with d.State.
 func (tx *Tx) SaveState(d *Document, next receipt.State, now time.Time) error {
 	changes := next.ChangesSince(d.State)
+	tx.tally(d, -1)
 	d.State, d.UpdatedAt = next, now
+	tx.tally(d, 1)
 	var attention string
 	if next.Attention != nil {
 		attention = string(next.Attention.Code)
