@@ -1,10 +1,100 @@
 package main
 
-import "net/http"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"slices"
+	"strings"
+	"time"
 
-type dashboardCommands struct{}
+	"github.com/unavez/unavez/internal/store"
+	"github.com/unavez/unavez/internal/web"
+)
 
-func (n *node) mountWeb(mux *http.ServeMux) {}
+// firstLinkLife leaves time to try the curl line first.
+const firstLinkLife = time.Hour
 
-// dashboardLink returns a link that signs in once with an API key.
-func (n *node) dashboardLink(keyID string) string { return n.flags.PublicURL + "/" }
+type dashboardCommands struct {
+	Dashboard dashboardCommand `cmd:"" help:"Print a link that signs in to the dashboard once."`
+}
+
+type dashboardCommand struct {
+	storageFlags
+	Key       string            `arg:"" optional:"" name:"key-or-id" help:"The API key whose rights the link gives, or its id from keys list. By default, the oldest that may do everything in --account and --env."`
+	Account   string            `default:"default" help:"The account to sign in to."`
+	Env       store.Environment `default:"test" enum:"test,live" help:"The environment to sign in to: test or live."`
+	PublicURL string            `default:"http://127.0.0.1:8080" placeholder:"URL" help:"Where the browser reaches the server (default ${default})."`
+	ValidFor  time.Duration     `default:"15m" help:"How long the link works if nobody uses it."`
+}
+
+func (c *dashboardCommand) Validate() error {
+	switch {
+	case !isWebURL(c.PublicURL):
+		return errors.New("--public-url must be like https://receipts.example.com")
+	case c.ValidFor <= 0:
+		return errors.New("--valid-for must be above zero")
+	default:
+		return nil
+	}
+}
+
+func (c *dashboardCommand) Run(ctx context.Context) error {
+	db, err := c.openExisting(ctx)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	key, err := c.key(db.Read(ctx))
+	if err != nil {
+		return err
+	}
+	link, err := web.NewLink(db, strings.TrimRight(c.PublicURL, "/"), key.ID, time.Now(), c.ValidFor)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(os.Stderr, "Signs in once, within %s, to %s with %s.\n", c.ValidFor, key.Tenant, key.ID)
+	fmt.Println(link)
+	return nil
+}
+
+func (c *dashboardCommand) key(q store.Queries) (*store.APIKey, error) {
+	if c.Key != "" {
+		key, err := findKey(q, c.Key)
+		if err == nil && !key.RevokedAt.IsZero() {
+			err = errors.New("that API key is revoked; unavez keys list shows the others")
+		}
+		return key, err
+	}
+	keys, err := q.EveryAPIKey()
+	if err != nil {
+		return nil, err
+	}
+	whole := store.Scope{Tenant: store.TenantOf(strings.TrimSpace(c.Account), c.Env)}
+	i := slices.IndexFunc(keys, func(key *store.APIKey) bool { return key.Scope == whole && !key.ReadOnly && key.RevokedAt.IsZero() })
+	if i < 0 {
+		return nil, fmt.Errorf("account %q has no %s key that may do everything: make one with unavez keys create, or name a key", c.Account, c.Env)
+	}
+	return keys[i], nil
+}
+
+func (n *node) mountWeb(mux *http.ServeMux) {
+	pages := &web.Server{
+		DB: n.DB, Accounts: n.Accounts, Keeper: n.Keeper, Issuing: n.Issuing, Delivery: n.Delivery, Webhooks: n.Webhooks,
+		View: n.View, Serving: n.Serving, Now: time.Now,
+	}
+	pages.Mount(mux)
+}
+
+// dashboardLink returns a link that signs in once with an API key. It cannot fail, because
+// the first run has only this chance to show the key, which signs in too.
+func (n *node) dashboardLink(keyID string) string {
+	link, err := web.NewLink(n.DB, n.flags.PublicURL, keyID, time.Now(), firstLinkLife)
+	if err != nil {
+		n.log.Error("making a sign-in link", "error", err)
+		return n.flags.PublicURL + "/"
+	}
+	return link
+}

@@ -2,6 +2,7 @@ package spanish
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -73,4 +74,17 @@ func grouped(number string) string {
 		number = number[:end] + "," + number[end:]
 	}
 	return number
+}
+
+// Count writes a whole number as 12,500.
+func Count(n int64) string { return grouped(strconv.FormatInt(n, 10)) }
+
+// Weekday writes a day's short name: lun.
+func Weekday(d receipt.Date) string {
+	return [...]string{"dom", "lun", "mar", "mié", "jue", "vie", "sáb"}[d.Start().Weekday()]
+}
+
+// Month writes a month's name as Peru does: setiembre.
+func Month(m time.Month) string {
+	return [...]string{"enero", "febrero", "marzo", "abril", "mayo", "junio", "julio", "agosto", "setiembre", "octubre", "noviembre", "diciembre"}[m-1]
 }

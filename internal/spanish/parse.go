@@ -3,8 +3,10 @@ package spanish
 import (
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/unavez/unavez/internal/decimal"
+	"github.com/unavez/unavez/internal/receipt"
 )
 
 // Complaint is a sentence that tells a person why what they typed cannot be read.
@@ -71,3 +73,13 @@ func ParseAmount(typed, currency string) (decimal.Money, Complaint) {
 }
 
 var thousandsByPoint = regexp.MustCompile(`^[^.,]*\.\d{3}$`)
+
+// ParseDate reads a day as a browser's calendar sends it, or as Peru writes it.
+func ParseDate(typed string) (receipt.Date, Complaint) {
+	for _, layout := range []string{time.DateOnly, "2/1/2006"} {
+		if day, err := time.ParseInLocation(layout, typed, receipt.Lima); err == nil {
+			return receipt.DateOf(day), ""
+		}
+	}
+	return "", "Escribe una fecha que exista, como 31/01/2027."
+}

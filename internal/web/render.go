@@ -1,0 +1,89 @@
+package web
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/rand"
+	"embed"
+	"html/template"
+	"net/http"
+	"strconv"
+	"sync"
+
+	"github.com/unavez/unavez/internal/receipt"
+	"github.com/unavez/unavez/internal/spanish"
+)
+
+// The pages have no inline script or style, so none can be injected.
+const contentPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; " +
+	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+
+//go:embed templates
+var templateFiles embed.FS
+
+// templates are parsed on first use, so that other commands do not wait for them.
+var templates = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(wordFuncs).Funcs(fieldFuncs).Funcs(template.FuncMap{
+		"asset": assetPath, "newKey": rand.Text, "documentPath": documentPath, "companyPath": companyPath, "seriesPath": seriesPath,
+	}).ParseFS(templateFiles, "templates/*.html"))
+})
+
+var wordFuncs = template.FuncMap{
+	"address": spanish.Address, "attention": spanish.Attention, "buyer": spanish.Buyer,
+	"change": spanish.Change, "count": spanish.Count, "date": spanish.Date, "day": receipt.DateOf, "idType": spanish.IDType,
+	"instant": spanish.Instant, "money": spanish.Money, "name": spanish.Name, "items": items,
+	"status": spanish.Status, "title": spanish.Title, "totals": spanish.Totals, "typeName": spanish.TypeName,
+}
+
+// page is what every template gets.
+type page[T any] struct {
+	*visit
+	Title string
+	Data  T
+}
+
+// render answers with a template. Its status is that of the form's refusal, if there is one.
+func render[T any](v *visit, name, title string, data T) error {
+	var html bytes.Buffer
+	if err := templates().ExecuteTemplate(&html, name+".html", page[T]{v, title, data}); err != nil {
+		return err
+	}
+	header := v.response.Header()
+	header.Set("Content-Type", "text/html; charset=utf-8")
+	header.Set("Content-Length", strconv.Itoa(html.Len()))
+	header.Set("Content-Security-Policy", contentPolicy)
+	header.Set("X-Frame-Options", "DENY")
+	v.response.WriteHeader(cmp.Or(v.Form.Refusal.status, http.StatusOK))
+	_, _ = html.WriteTo(v.response) // a browser that has gone needs no answer
+	return nil
+}
+
+// outcome names what a form achieved, for the page to which it redirects.
+type outcome string
+
+const (
+	issued        outcome = "emitido"
+	alreadyIssued outcome = "repetido"
+	saved         outcome = "guardado"
+	revoked       outcome = "revocada"
+	cancelAsked   outcome = "anulacion"
+	retried       outcome = "reintento"
+	deleted       outcome = "eliminado"
+)
+
+var outcomeWords = map[outcome]string{
+	issued:        "Comprobante emitido.",
+	alreadyIssued: "Este formulario ya se había enviado. Este es su comprobante: no se emitió otro.",
+	saved:         "Cambios guardados.",
+	revoked:       "Clave revocada.",
+	cancelAsked:   "Pediste la anulación. El servidor la informa a SUNAT en unos minutos.",
+	retried:       "Se intentará de nuevo ahora.",
+	deleted:       "Webhook eliminado.",
+}
+
+func (v *visit) finish(path string, done outcome) error {
+	return v.redirect(path + "?hecho=" + string(done))
+}
+
+// Done says what the last form achieved. The address picks the words but cannot write them.
+func (v *visit) Done() string { return outcomeWords[outcome(v.query.Get("hecho"))] }

@@ -1,0 +1,167 @@
+// Package web serves the dashboard and the buyer's page, in Spanish. It holds no
+// rule of its own: each form calls the service that the API calls.
+package web
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/unavez/unavez/internal/account"
+	"github.com/unavez/unavez/internal/delivery"
+	"github.com/unavez/unavez/internal/fault"
+	"github.com/unavez/unavez/internal/idempotency"
+	"github.com/unavez/unavez/internal/issuing"
+	"github.com/unavez/unavez/internal/store"
+	"github.com/unavez/unavez/internal/view"
+	"github.com/unavez/unavez/internal/webhook"
+)
+
+const homePath = "/panel"
+
+// Server is the dashboard and the buyer's page.
+type Server struct {
+	DB       *store.DB
+	Accounts *account.Service
+	Keeper   *idempotency.Keeper
+	Issuing  *issuing.Service
+	Delivery *delivery.Service
+	Webhooks *webhook.Service
+	View     view.Renderer
+	// Serving ends when the node begins to stop, which cuts long waits short.
+	Serving context.Context
+	Now     func() time.Time
+
+	origins    http.CrossOriginProtection
+	secure     bool
+	largeForms *semaphore.Weighted
+}
+
+type handler func(*visit) error
+
+// route is one page or one form's target.
+type route struct {
+	pattern string
+	handle  handler
+	need    account.Need
+	// public routes need no session.
+	public bool
+	// maxForm is the most bytes that a POST may have; smallForm unless set.
+	maxForm int64
+}
+
+var (
+	write        = account.Need{Write: true}
+	wholeAccount = account.Need{WholeAccount: true}
+	administer   = account.Need{Write: true, WholeAccount: true}
+)
+
+var routes = []route{
+	{pattern: "GET /{$}", handle: goHome, public: true},
+	{pattern: "GET /panel/{$}", handle: goHome, public: true},
+	{pattern: "/panel/", handle: missingPage},
+	{pattern: "GET /assets/{name}", handle: sendAsset, public: true},
+	{pattern: "GET " + view.BuyerPath + "{token}", handle: showToBuyer, public: true},
+	{pattern: "GET " + view.BuyerPath + "{token}/{file}", handle: sendToBuyer, public: true},
+
+	{pattern: "GET /panel/entrar", handle: showSignIn, public: true},
+	{pattern: "POST /panel/entrar", handle: signInByKey, public: true},
+	{pattern: "GET /panel/entrar/{token}", handle: showLink, public: true},
+	{pattern: "POST /panel/entrar/{token}", handle: signInByLink, public: true},
+	{pattern: "POST /panel/salir", handle: signOut, public: true},
+
+	{pattern: "GET /panel", handle: showHome},
+	{pattern: "GET /panel/elegir", handle: showChooser},
+	{pattern: "GET /panel/emitir", handle: withCompany(newSale), need: write},
+	{pattern: "POST /panel/emitir", handle: withCompany(postSale), need: write, maxForm: saleForm},
+
+	{pattern: "GET /panel/comprobantes", handle: searchDocuments},
+	{pattern: "GET /panel/comprobantes/{id}", handle: withDocument(showDocument)},
+	{pattern: "GET /panel/comprobantes/{id}/estado", handle: awaitDocument},
+	{pattern: "GET /panel/comprobantes/{id}/archivos/{file}", handle: withDocument(sendFile)},
+	{pattern: "GET /panel/comprobantes/{id}/notas/{kind}", handle: withDocument(newNote), need: write},
+	{pattern: "POST /panel/comprobantes/{id}/notas/{kind}", handle: withDocument(postNote), need: write, maxForm: saleForm},
+	{pattern: "GET /panel/comprobantes/{id}/anular", handle: withDocument(showCancel), need: write},
+	{pattern: "POST /panel/comprobantes/{id}/anular", handle: withDocument(cancelDocument), need: write},
+	{pattern: "GET /panel/comprobantes/{id}/resolver", handle: withDocument(showSettle), need: write},
+	{pattern: "POST /panel/comprobantes/{id}/resolver", handle: withDocument(settleDocument), need: write},
+	{pattern: "POST /panel/comprobantes/{id}/reintentar", handle: withDocument(retryDocument), need: write},
+
+	{pattern: "GET /panel/empresas", handle: listCompanies},
+	{pattern: "GET /panel/empresas/nueva", handle: showNewCompany, need: administer},
+	{pattern: "POST /panel/empresas/nueva", handle: createCompany, need: administer, maxForm: logoForm},
+	{pattern: "GET /panel/empresas/{company}", handle: editCompany},
+	{pattern: "POST /panel/empresas/{company}", handle: updateCompany, need: write, maxForm: logoForm},
+	{pattern: "GET /panel/empresas/{company}/logo", handle: sendLogo},
+	{pattern: "GET /panel/empresas/{company}/series", handle: editSeries},
+	{pattern: "POST /panel/empresas/{company}/series", handle: saveSeries, need: write},
+	{pattern: "GET /panel/empresas/{company}/credenciales", handle: editCredentials},
+	{pattern: "POST /panel/empresas/{company}/credenciales", handle: uploadCredentials, need: write, maxForm: certificateForm},
+	{pattern: "POST /panel/empresas/{company}/reintentar", handle: retryCompany, need: write},
+
+	{pattern: "GET /panel/claves", handle: listKeys, need: wholeAccount},
+	{pattern: "POST /panel/claves", handle: createKey, need: administer},
+	{pattern: "POST /panel/claves/{id}/revocar", handle: revokeKey, need: administer},
+
+	{pattern: "GET /panel/webhooks", handle: listWebhooks},
+	{pattern: "POST /panel/webhooks", handle: createWebhook, need: write},
+	{pattern: "GET /panel/webhooks/{id}", handle: showWebhook},
+	{pattern: "POST /panel/webhooks/{id}/rotar", handle: rotateWebhook, need: write},
+	{pattern: "POST /panel/webhooks/{id}/reenviar/{event}", handle: redeliverEvent, need: write},
+	{pattern: "POST /panel/webhooks/{id}/eliminar", handle: deleteWebhook, need: write},
+}
+
+// Mount adds the pages to a mux.
+func (s *Server) Mount(mux *http.ServeMux) {
+	s.largeForms = semaphore.NewWeighted(largeFormBudget)
+	if public, err := url.Parse(s.View.PublicURL); err == nil {
+		s.secure = public.Scheme == "https"
+		// A proxy may rewrite Host. A scheme and a host are always a valid origin.
+		_ = s.origins.AddTrustedOrigin(public.Scheme + "://" + public.Host)
+	}
+	for _, r := range routes {
+		mux.HandleFunc(r.pattern, func(w http.ResponseWriter, request *http.Request) {
+			v := &visit{Server: s, request: request, response: w, Form: newForm(url.Values{})}
+			if err := v.serve(r); err != nil {
+				v.fail(err)
+			}
+		})
+	}
+}
+
+func (v *visit) serve(r route) (err error) {
+	// With no-referrer, a browser would hide a form's Origin from us too.
+	v.response.Header().Set("Referrer-Policy", "same-origin")
+	v.response.Header().Set("X-Robots-Tag", "noindex, nofollow, noarchive")
+	if v.origins.Check(v.request) != nil {
+		return errCrossOrigin
+	}
+	if v.query, err = url.ParseQuery(v.request.URL.RawQuery); err != nil || !allText(v.query) || !isText(v.request.URL.Path) {
+		return fault.Missing("page")
+	}
+	if !r.public {
+		if err := v.resume(); err != nil {
+			return err
+		}
+		if v.Caller == nil {
+			return v.askToSignIn()
+		}
+		if err := r.need.Authorize(v.Caller); err != nil {
+			return err
+		}
+		if err := v.focus(); err != nil {
+			return err
+		}
+	}
+	if v.request.Method == http.MethodPost {
+		return v.withForm(max(r.maxForm, smallForm), r.handle)
+	}
+	return r.handle(v)
+}
+
+func goHome(v *visit) error { return v.redirect(homePath) }
+
+func missingPage(*visit) error { return fault.Missing("page") }
