@@ -2,6 +2,7 @@ package spanish
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/unavez/unavez/internal/fault"
 	"github.com/unavez/unavez/internal/receipt"
@@ -31,6 +32,14 @@ var attentions = map[receipt.AttentionCode]Notice{
 
 // Attention says what a document, a series or a company needs of a person.
 func Attention(code receipt.AttentionCode) Notice { return attentions[code] }
+
+// DocumentAttention is Attention for a document, which can also be in doubt after its verdict.
+func DocumentAttention(state receipt.State) Notice {
+	if state.Attention.Code == receipt.Unconfirmed && state.Status().Settled() {
+		return Notice{"SUNAT lo aceptó cuando ya se daba por rechazado", "Si la venta se emitió otra vez, hay dos comprobantes válidos: emite una nota de crédito por uno."}
+	}
+	return Attention(state.Attention.Code)
+}
 
 var (
 	brokenForm = Notice{"No se pudo leer el formulario", "Vuelve a abrir la página e inténtalo otra vez."}
@@ -88,3 +97,22 @@ var changeNames = map[receipt.Change]string{
 
 // Change names a type of event.
 func Change(change receipt.Change) string { return cmp.Or(changeNames[change], string(change)) }
+
+// standIns are how the messages begin that the server writes, in English, when a verdict comes without SUNAT's.
+var standIns = map[string]string{
+	"SUNAT's validity service":              "La consulta de validez de SUNAT lo tiene con esta fecha y este total. La respuesta con la constancia se perdió.",
+	"SUNAT's register shows the document":   "SUNAT lo tiene como anulado, pero no entregó la constancia.",
+	"SUNAT's register shows this number":    "SUNAT tiene este número como rechazado. La respuesta con el motivo se perdió.",
+	"SUNAT's CDR for this number":           "La constancia que SUNAT guarda para este número es de otro comprobante.",
+	"A person gave this verdict, not SUNAT": "Este resultado lo registró una persona, no SUNAT.",
+}
+
+// Verdict returns a verdict's message in Spanish. SUNAT's own already are.
+func Verdict(message string) string {
+	for start, words := range standIns {
+		if strings.HasPrefix(message, start) {
+			return words
+		}
+	}
+	return message
+}

@@ -20,13 +20,14 @@ var choices = map[string]receipt.Catalog{
 	"detraction": orNone("Sin detracción", receipt.Detractions),
 	"affectation": catalog("10", "Gravado", "20", "Exonerado", "30", "Inafecto", "40", "Exportación", "17", "Arroz (IVAP)",
 		"15", "Gratuito, gravado", "21", "Gratuito, exonerado", "31", "Gratuito, inafecto"),
-	"perception": catalog("", "Sin percepción", "51", "Venta interna (2%)", "52", "Combustible (1%)", "53", "A otro agente (0.5%)"),
-	"pricing":    catalog("", "Incluyen IGV", "excluded", "No incluyen IGV"),
-	"regime":     catalog("general", "General", "restaurant", "Restaurante u hotel con tasa reducida"),
-	"delivery":   catalog("individual", "Una por una, al emitirlas", "summary", "En un resumen diario"),
-	"verdict":    catalog("", "Elige…", "accepted", "Figura como aceptado", "rejected", "No figura, o figura rechazado"),
-	"event":      named(spanish.Change, receipt.Changes...),
-	"dialect":    catalog("standard", "Estándar", "alternate", "Alternativo"),
+	"perception":  catalog("", "Sin percepción", "51", "Venta interna (2%)", "52", "Combustible (1%)", "53", "A otro agente (0.5%)"),
+	"pricing":     catalog("", "Incluyen IGV", "excluded", "No incluyen IGV"),
+	"regime":      catalog("general", "General", "restaurant", "Restaurante u hotel con tasa reducida"),
+	"delivery":    catalog("individual", "Una por una, al emitirlas", "summary", "En un resumen diario"),
+	"verdict":     catalog("", "Elige…", "accepted", "Figura como aceptado", "rejected", "No figura, o figura rechazado"),
+	"voidVerdict": catalog("", "Elige…", "cancelled", "Figura como anulado", "accepted", "Sigue vigente"),
+	"event":       named(spanish.Change, receipt.Changes...),
+	"dialect":     catalog("standard", "Estándar", "alternate", "Alternativo"),
 }
 
 var types = named(spanish.TypeName, receipt.Factura, receipt.Boleta, receipt.CreditNote, receipt.DebitNote)

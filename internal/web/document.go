@@ -37,7 +37,7 @@ func showDocument(v *visit, d *store.Document) (err error) {
 	p := &documentPage{
 		Document: d, BuyerURL: v.View.BuyerURL(d.ID), Creditable: stands && !d.Type.IsNote(),
 		Cancellable: stands && receipt.DateOf(v.Now()) <= receipt.VoidBy(d.IssueDate),
-		Unconfirmed: d.State.Attention != nil && d.State.Attention.Code == receipt.Unconfirmed,
+		Unconfirmed: !status.Settled() && orZero(d.State.Attention).Code == receipt.Unconfirmed,
 	}
 	if p.Frozen, err = d.Receipt(); err != nil {
 		return err

@@ -93,7 +93,7 @@ func (h *home) addDocumentTasks(v *visit) error {
 	documents, err := v.read().Documents(v.scope(), store.DocumentFilter{Attention: store.AnyAttention}, store.Page{Limit: maxTasks + 1})
 	h.MoreTasks = len(documents) > maxTasks
 	for _, d := range documents[:min(len(documents), maxTasks)] {
-		h.Tasks = append(h.Tasks, task{spanish.Attention(d.State.Attention.Code), spanish.Name(d.Name) + " · RUC " + d.RUC, documentPath(d.ID), "Ver comprobante"})
+		h.Tasks = append(h.Tasks, task{spanish.DocumentAttention(d.State), spanish.Name(d.Name) + " · RUC " + d.RUC, documentPath(d.ID), "Ver comprobante"})
 	}
 	return err
 }

@@ -32,6 +32,7 @@ var wordFuncs = template.FuncMap{
 	"address": spanish.Address, "attention": spanish.Attention, "buyer": spanish.Buyer,
 	"change": spanish.Change, "count": spanish.Count, "date": spanish.Date, "day": receipt.DateOf, "idType": spanish.IDType,
 	"instant": spanish.Instant, "money": spanish.Money, "name": spanish.Name, "items": items,
+	"documentAttention": spanish.DocumentAttention, "verdict": spanish.Verdict,
 	"status": spanish.Status, "title": spanish.Title, "totals": spanish.Totals, "typeName": spanish.TypeName,
 }
 

@@ -77,6 +77,8 @@ var routes = []route{
 	{pattern: "GET /panel/elegir", handle: showChooser},
 	{pattern: "GET /panel/emitir", handle: withCompany(newSale), need: write},
 	{pattern: "POST /panel/emitir", handle: withCompany(postSale), need: write, maxForm: saleForm},
+	{pattern: "GET /panel/exportar", handle: withCompany(showExport)},
+	{pattern: "GET /panel/exportar/zip", handle: withCompany(sendExport)},
 
 	{pattern: "GET /panel/comprobantes", handle: searchDocuments},
 	{pattern: "GET /panel/comprobantes/{id}", handle: withDocument(showDocument)},
