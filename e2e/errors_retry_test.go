@@ -1,0 +1,111 @@
+package e2e
+
+import (
+	"database/sql"
+	"net/url"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/unavez/unavez/internal/store"
+	"github.com/unavez/unavez/internal/view"
+)
+
+// rowsOf runs a statement on the installation's database, behind the server's back.
+func (in *install) rowsOf(statement string) (all [][][]byte) {
+	in.t.Helper()
+	driver, source := "pgx", in.databaseURL
+	if source == "" {
+		driver, source = "sqlite", filepath.Join(in.data(), store.SQLiteFile)+"?_pragma=busy_timeout(5000)"
+	}
+	db, err := sql.Open(driver, source)
+	if err != nil {
+		in.t.Fatal(err)
+	}
+	defer db.Close()
+	rows, err := db.Query(statement)
+	if err != nil {
+		in.t.Fatal(err)
+	}
+	for columns, _ := rows.Columns(); err == nil && rows.Next(); {
+		row, into := make([][]byte, len(columns)), make([]any, len(columns))
+		for i := range row {
+			into[i] = &row[i]
+		}
+		all, err = append(all, row), rows.Scan(into...)
+	}
+	if err != nil || rows.Err() != nil {
+		in.t.Fatal(err, rows.Err())
+	}
+	return all
+}
+
+func TestRateLimit(t *testing.T) {
+	in := newInstall(t)
+	readOnly, live, stranger := in.createKey("--read-only"), in.createKey("--env", "live"), in.createKey("--account", "other")
+	s := in.serve("--role", "api", "--rate-limit", "1")
+	c := s.as(in.createKey())
+
+	// The account's keys share one allowance, which is checked before their rights and after they are known.
+	var limited reply
+	eventually(t, "a read-only key to be limited by another's request", func() bool {
+		c.get("/v1/keys")
+		limited = s.as(readOnly).post(documentsPath, boleta())
+		return limited.status != 403
+	})
+	if limited.refused(429, "rate_limited"); limited.header.Get("Retry-After") != "1" {
+		t.Errorf("Retry-After is %q", limited.header.Get("Retry-After"))
+	}
+	s.as("uv_test_unknown").get("/v1/keys").refused(401, "unauthorized")
+	s.as(live).get("/v1/keys").is(200)
+	s.as(stranger).get("/v1/keys").is(200)
+	c.get("/healthz").is(200)
+
+	var retry reply
+	eventually(t, "the allowance to return", func() bool {
+		retry = c.postWithKey("limited", "/v1/keys", "{}")
+		return retry.status != 429
+	})
+	if retry.is(201).replayed() {
+		t.Error("a limited request took effect")
+	}
+}
+
+// The stored answer is the last thing written, so its failure must undo the number and the document.
+func TestFailureLeavesNothingAndIsSafeToRetry(t *testing.T) {
+	onBothEngines(t, func(t *testing.T, in *install) {
+		c, sale := in.serve("--role", "api").demo(), factura(`"external_id": "venta-1"`)
+		spoil, mend := `ALTER TABLE responses ADD CONSTRAINT spoilt CHECK (false)`, `ALTER TABLE responses DROP CONSTRAINT spoilt`
+		if in.databaseURL == "" {
+			spoil, mend = `CREATE TRIGGER spoilt BEFORE INSERT ON responses BEGIN SELECT RAISE(ABORT, 'spoilt'); END`, `DROP TRIGGER spoilt`
+		}
+		in.rowsOf(spoil)
+		if failure := c.postWithKey("sale", documentsPath, sale).refused(500, "internal_error"); strings.Contains(failure.Detail, "spoilt") {
+			t.Errorf("the cause reached the caller: %s", failure.Detail)
+		}
+		in.rowsOf(mend)
+		c.postWithKey("sale", documentsPath, sale).is(201)
+		c.numberedTo("F001", 1)
+	})
+}
+
+func TestDatabaseUnavailableIsSafeToRetry(t *testing.T) {
+	in := newPostgresInstall(t)
+	c := in.serve("--role", "api").demo()
+	address, _ := url.Parse(in.databaseURL)
+	name := address.Path[1:]
+	address.Path = "postgres"
+	cluster := &install{t: t, databaseURL: address.String()}
+	cluster.rowsOf("ALTER DATABASE " + name + " ALLOW_CONNECTIONS false")
+	cluster.rowsOf("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = '" + name + "'")
+	c.postWithKey("sale", documentsPath, factura()).refused(503, "database_unavailable")
+	cluster.rowsOf("ALTER DATABASE " + name + " ALLOW_CONNECTIONS true")
+	var retry reply
+	eventually(t, "the database", func() bool {
+		retry = c.postWithKey("sale", documentsPath, factura())
+		return retry.status != 503
+	})
+	if number := decode[view.Document](retry.is(201)).Number; number != 1 {
+		t.Errorf("the retry got number %d", number)
+	}
+}
