@@ -158,10 +158,13 @@ func TestMailFromTestOnlyIfAsked(t *testing.T) {
 
 func TestMailWaitsOutWrongSettings(t *testing.T) {
 	in, box := newInstall(t), startMailbox(t)
-	node := in.serve(box.flags("--smtp-tls", "starttls")...)
+	node := in.serve(box.flags("--smtp-tls", "starttls", "--summary-interval", "10ms")...)
 	key := node.demo().key
 	sale := node.as(key).issue(saleMailedTo("ana@example.com"))
 	node.as(key).mailWhen(sale.ID, mailRefused)
+	cancelled := node.as(key).reaches(node.as(key).issue(saleMailedTo("eva@example.com")).ID, receipt.Accepted)
+	node.as(key).post(cancelled.Links.Self+"/cancel", `{"reason": "Error en el importe"}`).is(http.StatusAccepted)
+	node.as(key).reaches(cancelled.ID, receipt.Cancelled)
 	if err := node.Stop(); err != nil || !strings.Contains(node.log(), "does not support STARTTLS") {
 		t.Errorf("the log does not say that TLS is lacking (%v):\n%s", err, node.log())
 	}
@@ -173,8 +176,13 @@ func TestMailWaitsOutWrongSettings(t *testing.T) {
 		t.Errorf("the password was shown or the mail was sent (%v):\n%s%s", err, node.log(), shown)
 	}
 
-	in.serve(box.flags()...)
-	box.next()
+	c := in.serve(box.flags()...).as(key)
+	eventually(t, "the cancelled document's mail to be dropped", func() bool {
+		return decode[view.Mail](c.get(cancelled.Links.Self+"/mail")).Status == store.NoticeFailed
+	})
+	if to := box.next().Recipients[0]; to != "ana@example.com" {
+		t.Errorf("a mail went to %s", to)
+	}
 }
 
 func TestMailOverTLS(t *testing.T) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	netmail "net/mail"
 	"time"
@@ -19,7 +20,7 @@ type mailFlags struct {
 	SMTPTLS      mail.Security `name:"smtp-tls" default:"auto" enum:"auto,starttls,implicit,none" help:"auto is implicit on port 465, none on loopback, and starttls elsewhere."`
 	SMTPUser     string        `placeholder:"USER" help:"The login, if the server needs one."`
 	SMTPPassword string        `placeholder:"PASSWORD" help:"Its password. Prefer the environment variable, which other users cannot see."`
-	SMTPTimeout  time.Duration `default:"30s" help:"The longest that sending one mail may take."`
+	SMTPTimeout  time.Duration `placeholder:"DURATION" help:"The longest that sending one mail may take. By default, --sunat-timeout."`
 	MailFrom     string        `placeholder:"ADDRESS" help:"The sender. Each company's name is shown beside it, unless it has a name of its own."`
 	MailInTest   bool          `help:"Mail the test environment's documents too."`
 }
@@ -45,7 +46,7 @@ func (n *node) addMail(flags mailFlags) error {
 	}
 	server := mail.Server{
 		Host: flags.SMTPHost, Port: flags.SMTPPort, Security: flags.SMTPTLS,
-		User: flags.SMTPUser, Password: flags.SMTPPassword, Timeout: flags.SMTPTimeout,
+		User: flags.SMTPUser, Password: flags.SMTPPassword, Timeout: cmp.Or(flags.SMTPTimeout, n.flags.Sunat.SunatTimeout),
 	}
 	if err := server.Check(); err != nil {
 		return err

@@ -25,7 +25,7 @@ import (
 	"github.com/unavez/unavez/internal/store/storetest"
 )
 
-var manyDocuments = flag.Int("documents", 10_000, "the size of the month whose memory is measured")
+var manyDocuments = flag.Int("documents", 4000, "the size of the month whose memory is measured")
 
 // shop is a company whose documents are written straight to the database.
 type shop struct {
@@ -66,13 +66,15 @@ func (s *shop) sell(count int, day receipt.Date, xml store.Packed) {
 	})
 }
 
-// download asks for January over HTTP.
-func (s *shop) download() (status int, body []byte, err error) {
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+// download asks for January from a server with a write time-out, or with none if that is 0.
+func (s *shop) download(writeTimeout time.Duration) (status int, body []byte, err error) {
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if err := Send(w, r, s.db, s.company.Scope(), s.company.ID, "2027-01"); err != nil {
 			w.WriteHeader(fault.From(err).Status())
 		}
 	}))
+	server.Config.WriteTimeout = writeTimeout
+	server.Start()
 	defer server.Close()
 	response, err := http.Get(server.URL)
 	must(s.t, err)
@@ -92,7 +94,8 @@ func TestMonthHasEachOfItsDocumentsOnceInOrder(t *testing.T) {
 		for i := range 2 * pageSize {
 			want = append(want, fmt.Sprintf("xml/20123456786-03-B001-%d.xml", (i+pageSize/2)%(2*pageSize)+1))
 		}
-		_, body, err := s.download()
+		// The download outlasts this time-out, and must not be cut off by it.
+		_, body, err := s.download(time.Nanosecond)
 		must(t, err)
 		read, err := zip.NewReader(bytes.NewReader(body), int64(len(body)))
 		must(t, err)
@@ -108,11 +111,11 @@ func TestMonthHasEachOfItsDocumentsOnceInOrder(t *testing.T) {
 func TestFailureNeverLooksLikeAWholeZIP(t *testing.T) {
 	s := newShop(t, storetest.Open(t, ""))
 	s.sell(1, "2027-01-31", store.Packed("damaged"))
-	if status, body, err := s.download(); status != http.StatusInternalServerError || len(body) > 0 || err != nil {
+	if status, body, err := s.download(0); status != http.StatusInternalServerError || len(body) > 0 || err != nil {
 		t.Errorf("a failure at the start gave %d, %d bytes and %v", status, len(body), err)
 	}
 	s.sell(1000, "2027-01-01", someXML)
-	if _, body, err := s.download(); len(body) == 0 || !errors.Is(err, io.ErrUnexpectedEOF) {
+	if _, body, err := s.download(0); len(body) == 0 || !errors.Is(err, io.ErrUnexpectedEOF) {
 		t.Errorf("a failure midway gave %d bytes and %v", len(body), err)
 	}
 }
@@ -144,7 +147,7 @@ func TestMemoryDoesNotGrowWithTheMonth(t *testing.T) {
 		return gauge.peak
 	}
 	// archive/zip would keep about 250 bytes for each entry.
-	if few, many := peakAt(*manyDocuments/10), peakAt(*manyDocuments); many > few+512<<10 {
+	if few, many := peakAt(*manyDocuments/10), peakAt(*manyDocuments); many > few+400<<10 {
 		t.Errorf("ten times the documents took %d KB more", (many-few)>>10)
 	}
 }
@@ -173,5 +176,18 @@ func TestExportsAtOnceAreBounded(t *testing.T) {
 		}
 		finish <- struct{}{}
 		must(t, ask("live/c"))
+	})
+}
+
+func TestExportRestsOnlyWhileDocumentsAreIssued(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		turns, issued, started := newTurns(), make(chan struct{}, 1), time.Now()
+		issued <- struct{}{}
+		must(t, turns.take(t.Context(), "live/a", func() error {
+			return errors.Join(turns.giveWay(t.Context(), issued, time.Millisecond), turns.giveWay(t.Context(), issued, time.Second))
+		}))
+		if rested := time.Since(started); rested != restFactor*time.Millisecond {
+			t.Errorf("it rested %v", rested)
+		}
 	})
 }

@@ -58,16 +58,20 @@ func (q *Queue) DueLanes(ctx context.Context) ([]string, error) {
 }
 
 func (q *Queue) Claim(_ context.Context, _ string, limit int) ([]outbox.Job, error) {
-	now := q.Now()
-	until := now.Add(2 * q.Server.Timeout)
 	q.mutex.Lock()
-	if !q.downSince.IsZero() {
-		limit, q.probeAt = 1, until
-	}
+	down := !q.downSince.IsZero()
 	q.mutex.Unlock()
+	if down {
+		// A limit short of all the connections means that a probe is under way.
+		if limit < connections {
+			return nil, nil
+		}
+		limit = 1
+	}
+	now := q.Now()
 	var leased []*store.Mail
 	err := q.DB.Write(func(tx *store.Tx) (err error) {
-		leased, err = tx.ClaimMails(now, until, limit)
+		leased, err = tx.ClaimMails(now, now.Add(2*q.Server.Timeout), limit)
 		return err
 	})
 	if err != nil {

@@ -24,7 +24,7 @@ const loggedBytes = 1024
 
 // request returns the signed call that tells an endpoint of a delivery's event.
 func (q *Queue) request(ctx context.Context, hook *store.Webhook, delivery *store.WebhookDelivery) (*http.Request, error) {
-	body, err := q.body(q.DB.Read(ctx), hook.Tenant, delivery.EventPosition)
+	body, err := q.body(q.DB.Read(ctx), hook.Tenant, delivery)
 	if err != nil {
 		return nil, err
 	}
@@ -47,10 +47,13 @@ func (q *Queue) request(ctx context.Context, hook *store.Webhook, delivery *stor
 	return request, nil
 }
 
-func (q *Queue) body(read store.Queries, tenant store.Tenant, position int64) ([]byte, error) {
-	stored, err := read.EventAt(tenant, position)
+func (q *Queue) body(read store.Queries, tenant store.Tenant, delivery *store.WebhookDelivery) ([]byte, error) {
+	stored, err := read.EventAt(tenant, delivery.EventPosition)
 	if err != nil {
 		return nil, err
+	}
+	if stored == nil || stored.ID != delivery.EventID {
+		return nil, fmt.Errorf("event %s is gone, as happens when a backup is restored", delivery.EventID)
 	}
 	event, err := q.View.Event(read, stored)
 	if err != nil {
