@@ -70,7 +70,7 @@ func TestWebhookSecretRotates(t *testing.T) {
 		}
 	}
 	c.post(hook.path()+"/rotate", `{"overlap_seconds": -1}`).refused(http.StatusUnprocessableEntity, fault.ValidationFailed)
-	shown := c.get("/v1/webhooks").body + c.get(hook.path()).body + c.get(hook.path()+"/deliveries").body + node.log()
+	shown := c.get("/v1/webhooks").body + c.get(hook.path()).body + c.get(hook.path()+"/deliveries").body + node.log() + string(node.dump())
 	for _, secret := range secrets {
 		if strings.Contains(shown, strings.TrimPrefix(secret, "whsec_")) {
 			t.Error("a secret is in an answer, the log or the database")
