@@ -175,6 +175,9 @@ func testEveryProblemAtOnce(t *testing.T, c caller) {
 			t.Errorf("a preview says %v, and issuing %v", previewing, issuing)
 		}
 	}
+	if problems := c.post(documentsPath, saleOfLines("{}", 999)).refused(422, "validation_failed").Errors; len(problems) != 3*999 {
+		t.Errorf("999 empty lines have %d problems", len(problems))
+	}
 	for sale, cause := range map[string]string{withLine(`"unit_price": "1,50"`): "comma", boleta(`"issue_date": "02/01/2027"`): "YYYY-MM-DD"} {
 		if r := c.post(documentsPath, sale).is(422); !strings.Contains(r.body, cause) {
 			t.Errorf("the cause is not named: %s", r.body)

@@ -1,16 +1,11 @@
 package e2e
 
 import (
-	"net/http"
-	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
-	"sync/atomic"
 	"testing"
 
 	"github.com/unavez/unavez/internal/fault"
@@ -26,16 +21,7 @@ func TestLostAnswerRecipe(t *testing.T) {
 	testenv.Program(t, "curl")
 	testenv.Program(t, "jq")
 	c := newInstall(t).serve().demo()
-	var posts atomic.Int32
-	forward := httputil.NewSingleHostReverseProxy(surely(url.Parse(c.url)))
-	forward.ModifyResponse = func(response *http.Response) error {
-		if response.Request.Method == "POST" && posts.Add(1) == 1 {
-			panic(http.ErrAbortHandler) // the sale is issued, and its answer lost
-		}
-		return nil
-	}
-	lossy := httptest.NewServer(forward)
-	defer lossy.Close()
+	lossy, posts := losingFirstReply(t, c.url)
 
 	var script strings.Builder
 	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(manualPage("idempotency.md"), -1) {
@@ -44,7 +30,7 @@ func TestLostAnswerRecipe(t *testing.T) {
 	companyID, folder := decode[view.List[view.Company]](c.get("/v1/companies")).Data[0].ID, t.TempDir()
 	for range 2 {
 		shell := exec.Command("sh", "-euc", script.String())
-		shell.Dir, shell.Env = folder, append(os.Environ(), "URL="+lossy.URL, "API_KEY="+c.key, "COMPANY_ID="+companyID, "no_proxy=*")
+		shell.Dir, shell.Env = folder, append(os.Environ(), "URL="+lossy, "API_KEY="+c.key, "COMPANY_ID="+companyID, "no_proxy=*")
 		if printed, err := shell.Output(); err != nil || string(printed) != "B001-1\nB001-1\naccepted\n" {
 			t.Fatalf("the recipe printed %q, %v", printed, err)
 		}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"io"
 	"mime"
-	"net/http"
 	"slices"
 	"time"
 
@@ -19,9 +18,6 @@ const (
 	smallBody       = 32 << 10
 	largeBodyBudget = 12 << 20
 	largeBodyWait   = 5 * time.Second
-	// A refused upload is read and thrown away up to either bound.
-	maxDiscarded = 64 << 20
-	discardWait  = 5 * time.Second
 )
 
 var compressions = []string{"gzip", "deflate", "br", "zstd"}
@@ -63,19 +59,6 @@ func (s *Server) withBody(c *call, use func([]byte) error) error {
 		c.bodyRead = true
 		return use(body.Bytes())
 	}
-}
-
-// refuseUpload answers at once, and then lets the client finish sending. Many
-// clients read nothing until they have, and would see only a broken connection.
-func refuseUpload(w http.ResponseWriter, r *http.Request, err error) {
-	// Where a control is not supported, the connection just closes sooner.
-	control := http.NewResponseController(w)
-	_ = control.EnableFullDuplex()
-	w.Header().Set("Connection", "close")
-	WriteError(w, r, err)
-	_ = control.Flush()
-	_ = control.SetReadDeadline(time.Now().Add(discardWait))
-	_, _ = io.CopyN(io.Discard, r.Body, maxDiscarded)
 }
 
 func errTooLarge() error {

@@ -39,8 +39,9 @@ type Server struct {
 	Serving context.Context
 	Version string
 
-	limiters    sync.Map // store.Tenant → *rate.Limiter
-	largeBodies *semaphore.Weighted
+	limiters     sync.Map // store.Tenant → *rate.Limiter
+	largeBodies  *semaphore.Weighted
+	longRefusals *semaphore.Weighted
 }
 
 func (s *Server) routes() []route {
@@ -51,6 +52,7 @@ func (s *Server) routes() []route {
 // Mount adds the API to a mux.
 func (s *Server) Mount(mux *http.ServeMux) {
 	s.largeBodies = semaphore.NewWeighted(largeBodyBudget)
+	s.longRefusals = semaphore.NewWeighted(longRefusalBudget)
 	byPath := map[string]map[string]*route{}
 	routes := s.routes()
 	for i, r := range routes {
@@ -81,12 +83,8 @@ func (s *Server) dispatch(byMethod map[string]*route) http.HandlerFunc {
 			return
 		}
 		c := &call{Request: r, response: w, db: s.DB}
-		switch err := s.serve(c, matched); {
-		case err == nil:
-		case !c.bodyRead && (r.ContentLength < 0 || r.ContentLength > smallBody):
-			refuseUpload(w, r, err)
-		default:
-			WriteError(w, r, err)
+		if err := s.serve(c, matched); err != nil {
+			s.refuse(c, fault.From(err))
 		}
 	}
 }

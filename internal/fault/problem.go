@@ -42,6 +42,26 @@ func (p *Problems) Add(pointer string, code ProblemCode, format string, args ...
 // Full reports whether further problems are dropped.
 func (p Problems) Full() bool { return len(p) >= maxProblems }
 
+// Size is about how many bytes the problems take in an answer.
+func (p Problems) Size() (bytes int) {
+	const framing = len(`{"pointer":"","code":"","detail":""},`)
+	for _, problem := range p {
+		bytes += framing + len(problem.Pointer) + len(problem.Code) + len(problem.Detail)
+	}
+	return bytes
+}
+
+// Clip drops the problems that do not fit in a size, and says so.
+func (e *Error) Clip(bytes int) {
+	for i := range e.Problems {
+		if bytes -= e.Problems[i : i+1].Size(); bytes < 0 {
+			e.Detail = fmt.Sprintf("At least %d values are invalid; errors says how to mend the first %d.", len(e.Problems), i)
+			e.Problems = slices.Clone(e.Problems[:i])
+			return
+		}
+	}
+}
+
 // Err returns ValidationFailed with the problems, or nil if there are none.
 func (p Problems) Err() error {
 	if len(p) == 0 {

@@ -22,6 +22,8 @@ const (
 	maxDepth = 32
 	// maxItems is just past the 999 lines of a document, so that their own check names that limit.
 	maxItems = 1000
+	// maxPointer keeps an answer from repeating a huge unknown name.
+	maxPointer = 200
 )
 
 // Body is a decoded request.
@@ -58,6 +60,8 @@ func Decode[T any](raw []byte) (Body[T], error) {
 type decoder struct {
 	*jsontext.Decoder
 	problems fault.Problems
+	// explained are the shapes whose properties a problem has already listed.
+	explained []*shape
 }
 
 // token reads a token that may open an object or an array.
@@ -115,7 +119,7 @@ func (d *decoder) object(target reflect.Value) error {
 		field, known := shape.fields[name.String()]
 		switch {
 		case !known:
-			d.refuse(fault.Unknown, "Remove this property or correct its name. The properties here are %s.", shape.names)
+			d.unknown(shape)
 			err = d.skip(d.StackDepth(), true)
 		case d.PeekKind() == 'n':
 			_, err = d.ReadToken()
@@ -173,15 +177,6 @@ func (d *decoder) integer(target reflect.Value, text string) {
 	target.SetInt(value)
 }
 
-// mismatch reports a value of the wrong kind, whose first token has been read, and skips the rest.
-func (d *decoder) mismatch(kind jsontext.Kind, want string) error {
-	d.refuse(fault.WrongType, "Send %s here.", want)
-	if kind == '{' || kind == '[' {
-		return d.skip(d.StackDepth()-1, false)
-	}
-	return nil
-}
-
 // skip reads tokens until the nesting is back at depth, and at least one if asked.
 func (d *decoder) skip(depth int, atLeastOne bool) error {
 	for ; atLeastOne || d.StackDepth() > depth; atLeastOne = false {
@@ -190,26 +185,4 @@ func (d *decoder) skip(depth int, atLeastOne bool) error {
 		}
 	}
 	return nil
-}
-
-// refuse records a problem with the value just read.
-func (d *decoder) refuse(code fault.ProblemCode, format string, args ...any) {
-	if !d.problems.Full() {
-		d.problems.Add(string(d.StackPointer()), code, format, args...)
-	}
-}
-
-func expected(kind reflect.Kind) string {
-	switch kind {
-	case reflect.Struct:
-		return "an object"
-	case reflect.Slice:
-		return "an array"
-	case reflect.String:
-		return "a string in double quotes"
-	case reflect.Bool:
-		return "true or false"
-	default:
-		return "a whole number"
-	}
 }

@@ -102,6 +102,13 @@ func TestHugeInputStaysBounded(t *testing.T) {
 	if err != nil || !body.Unread.Full() || len(body.Unread) == len(unknown) {
 		t.Errorf("got %d problems and %v", len(body.Unread), err)
 	}
+	if first, second := body.Unread[0].Detail, body.Unread[1].Detail; !strings.Contains(first, "name, password") || strings.Contains(second, "password") {
+		t.Errorf("the properties are not listed just once: %q, %q", first, second)
+	}
+	body, err = Decode[order]([]byte(`{"` + strings.Repeat("ñ", 100_000) + `":0}`))
+	if err != nil || body.Unread[0].Pointer != "/"+strings.Repeat("ñ", maxPointer-1) {
+		t.Errorf("a long name gave %.300s and %v", listed(body.Unread), err)
+	}
 }
 
 func TestUnreadValueIsNotAlsoMissing(t *testing.T) {

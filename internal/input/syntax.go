@@ -33,7 +33,7 @@ func syntaxError(text []byte, err error) error {
 	case errors.Is(err, errTooDeep), errors.Is(err, errTrailing):
 		cause = err.Error()
 	case errors.Is(err, jsontext.ErrDuplicateName):
-		cause = fmt.Sprintf("the property %.200s is given twice", syntax.JSONPointer)
+		cause = fmt.Sprintf("the property %.*s is given twice", maxPointer, syntax.JSONPointer)
 	case !utf8.Valid(text):
 		cause = "it is not UTF-8; save or encode it as UTF-8"
 	case errors.Is(err, io.ErrUnexpectedEOF):
