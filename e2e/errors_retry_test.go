@@ -1,44 +1,12 @@
 package e2e
 
 import (
-	"database/sql"
 	"net/url"
-	"path/filepath"
 	"strings"
 	"testing"
 
-	"github.com/unavez/unavez/internal/store"
 	"github.com/unavez/unavez/internal/view"
 )
-
-// rowsOf runs a statement on the installation's database, behind the server's back.
-func (in *install) rowsOf(statement string) (all [][][]byte) {
-	in.t.Helper()
-	driver, source := "pgx", in.databaseURL
-	if source == "" {
-		driver, source = "sqlite", filepath.Join(in.data(), store.SQLiteFile)+"?_pragma=busy_timeout(5000)"
-	}
-	db, err := sql.Open(driver, source)
-	if err != nil {
-		in.t.Fatal(err)
-	}
-	defer db.Close()
-	rows, err := db.Query(statement)
-	if err != nil {
-		in.t.Fatal(err)
-	}
-	for columns, _ := rows.Columns(); err == nil && rows.Next(); {
-		row, into := make([][]byte, len(columns)), make([]any, len(columns))
-		for i := range row {
-			into[i] = &row[i]
-		}
-		all, err = append(all, row), rows.Scan(into...)
-	}
-	if err != nil || rows.Err() != nil {
-		in.t.Fatal(err, rows.Err())
-	}
-	return all
-}
 
 func TestRateLimit(t *testing.T) {
 	in := newInstall(t)
@@ -79,11 +47,11 @@ func TestFailureLeavesNothingAndIsSafeToRetry(t *testing.T) {
 		if in.databaseURL == "" {
 			spoil, mend = `CREATE TRIGGER spoilt BEFORE INSERT ON responses BEGIN SELECT RAISE(ABORT, 'spoilt'); END`, `DROP TRIGGER spoilt`
 		}
-		in.rowsOf(spoil)
+		in.execSQL(spoil)
 		if failure := c.postWithKey("sale", documentsPath, sale).refused(500, "internal_error"); strings.Contains(failure.Detail, "spoilt") {
 			t.Errorf("the cause reached the caller: %s", failure.Detail)
 		}
-		in.rowsOf(mend)
+		in.execSQL(mend)
 		c.postWithKey("sale", documentsPath, sale).is(201)
 		c.numberedTo("F001", 1)
 	})
@@ -96,10 +64,10 @@ func TestDatabaseUnavailableIsSafeToRetry(t *testing.T) {
 	name := address.Path[1:]
 	address.Path = "postgres"
 	cluster := &install{t: t, databaseURL: address.String()}
-	cluster.rowsOf("ALTER DATABASE " + name + " ALLOW_CONNECTIONS false")
-	cluster.rowsOf("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = '" + name + "'")
+	cluster.execSQL("ALTER DATABASE " + name + " ALLOW_CONNECTIONS false")
+	cluster.execSQL("SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = '" + name + "'")
 	c.postWithKey("sale", documentsPath, factura()).refused(503, "database_unavailable")
-	cluster.rowsOf("ALTER DATABASE " + name + " ALLOW_CONNECTIONS true")
+	cluster.execSQL("ALTER DATABASE " + name + " ALLOW_CONNECTIONS true")
 	var retry reply
 	eventually(t, "the database", func() bool {
 		retry = c.postWithKey("sale", documentsPath, factura())

@@ -52,21 +52,7 @@ func (c caller) beginUpload(key string, length int, start string) *net.TCPConn {
 }
 
 func (c caller) answerOn(connection net.Conn) reply {
-	c.t.Helper()
-	return c.whole(http.ReadResponse(bufio.NewReader(connection), nil))
-}
-
-func (c caller) whole(response *http.Response, err error) reply {
-	c.t.Helper()
-	if err != nil {
-		c.t.Fatal(err)
-	}
-	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
-	if err != nil {
-		c.t.Fatal(err)
-	}
-	return reply{c.t, response.StatusCode, response.Header, string(body)}
+	return c.replyOf(http.ReadResponse(bufio.NewReader(connection), nil))
 }
 
 func TestErrorTable(t *testing.T) {
@@ -133,7 +119,7 @@ func testBodySize(t *testing.T, c caller) {
 	inChunks := func(body string) reply {
 		request, _ := http.NewRequest("POST", c.url+documentsPath+"/preview", io.MultiReader(strings.NewReader(body)))
 		request.Header.Set("Authorization", "Bearer "+c.key)
-		return c.whole(httpClient.Do(request))
+		return c.replyOf(httpClient.Do(request))
 	}
 	c.post(documentsPath, padded(bodyLimit)).is(201)
 	inChunks(padded(bodyLimit)).is(200)

@@ -70,6 +70,6 @@ func TestKeyExpiresButExternalIDDoesNot(t *testing.T) {
 			t.Errorf("after %v, the conflict is with %q", time.Since(sent), conflict.DocumentID)
 		}
 		c.postWithKey("brief", documentsPath, factura()).is(201)
-		eventually(t, "the purge", func() bool { return in.rowsOf("SELECT key_hash FROM responses") == nil })
+		eventually(t, "the purge", func() bool { return valueOf[int](in, "SELECT count(*) FROM responses") == 0 })
 	})
 }
