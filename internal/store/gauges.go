@@ -19,7 +19,7 @@ func (q Queries) Gauges(environment Environment) (Gauges, error) {
 			&g.WebhookBacklog, &g.MailBacklog, millis{&g.CertificateExpiry})
 		return g, err
 	}, `WITH ours AS (SELECT id, certificate_expires_at FROM companies WHERE tenant LIKE $1),
-		queues AS (SELECT company_id, count(*) AS waiting, min(id) AS first_id FROM documents WHERE queue IS NOT NULL GROUP BY company_id, queue)
+		queues AS (SELECT count(*) AS waiting, min(id) AS first_id FROM documents WHERE queue IS NOT NULL GROUP BY `+headKey+`)
 		SELECT CAST(coalesce(sum(waiting), 0) AS BIGINT),
 			min((SELECT CASE WHEN status = 'cancelling' AND queue <> 'send' THEN updated_at ELSE created_at END FROM documents WHERE id = first_id)),
 			(SELECT count(*) FROM documents WHERE attention IS NOT NULL AND tenant LIKE $1 AND queue || '' <> ''),
@@ -28,5 +28,5 @@ func (q Queries) Gauges(environment Environment) (Gauges, error) {
 			(SELECT count(*) FROM webhook_deliveries WHERE next_attempt_at IS NOT NULL AND webhook_id IN (SELECT id FROM webhooks WHERE tenant LIKE $1)),
 			(SELECT count(*) FROM mails WHERE next_attempt_at IS NOT NULL AND (SELECT tenant FROM documents WHERE id = document_id) LIKE $1),
 			(SELECT min(certificate_expires_at) FROM ours)
-		FROM queues WHERE company_id IN (SELECT id FROM ours)`, string(environment)+"/%")
+		FROM queues WHERE (SELECT tenant FROM documents WHERE id = first_id) LIKE $1`, string(environment)+"/%")
 }

@@ -103,7 +103,7 @@ func (q Queries) Summaries(scope Scope, filter SummaryFilter, page Page) ([]*Sum
 // DueSummaries lists the summaries behind a head that are due and that no worker holds, longest due first.
 func (q Queries) DueSummaries(h Head, now time.Time, limit int) ([]*Summary, error) {
 	return all(q, scanSummary, selectSummaries+` WHERE company_id = $2 AND queue = $3 AND queue IS NOT NULL
-		AND next_attempt_at <= $1 AND `+unleased+` ORDER BY next_attempt_at, id LIMIT $4`, millis{&now}, h.CompanyID, h.Queue, limit)
+		AND next_attempt_at <= $1 AND `+unleased+` ORDER BY next_attempt_at, id LIMIT $4 + 0`, millis{&now}, h.CompanyID, h.Queue, limit)
 }
 
 // SummaryLines lists a summary's documents in the order of its lines.

@@ -47,7 +47,9 @@ CREATE INDEX documents_by_tenant ON documents (tenant, id);
 CREATE INDEX documents_by_company ON documents (company_id, id);
 CREATE INDEX documents_by_customer ON documents (tenant, customer, id) WHERE customer IS NOT NULL;
 CREATE INDEX documents_by_attention ON documents (tenant, id) WHERE attention IS NOT NULL;
-CREATE INDEX documents_by_turn ON documents (company_id, queue, send_by, next_attempt_at, id) WHERE queue IS NOT NULL;
+-- One key for company, queue and deadline lets a query jump from each such group to the next.
+CREATE INDEX documents_by_turn ON documents ((company_id || ' ' || queue || ' ' || send_by), next_attempt_at, id)
+    WHERE queue IS NOT NULL;
 
 -- Kept apart so that a change of state rewrites a small row. Both are compressed.
 CREATE TABLE document_bodies (
