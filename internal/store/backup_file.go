@@ -129,15 +129,12 @@ func Overwrite(ctx context.Context, path, source string, locked func() error) er
 	})
 }
 
-// lockTarget takes the write lock until Finish, by a step of no pages. A busy server
-// frees the lock only for moments, which SQLite's own ten tries a second would miss.
+// lockTarget takes the write lock until Finish, by a step of no pages.
 func lockTarget(ctx context.Context, pages *sqlite.Backup) error {
-	for deadline := time.Now().Add(time.Minute); ctx.Err() == nil; time.Sleep(time.Millisecond) {
-		if _, err := pages.Step(0); !isBusy(err) || time.Now().After(deadline) {
-			return err
-		}
-	}
-	return ctx.Err()
+	return whileBusy(ctx, time.Minute, func() error {
+		_, err := pages.Step(0)
+		return err
+	})
 }
 
 func isBusy(err error) bool {

@@ -4,14 +4,12 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
 	"runtime"
 	"sync"
 
-	"github.com/gofrs/flock"
 	"github.com/pressly/goose/v3"
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
@@ -27,15 +25,12 @@ type sqliteEngine struct {
 }
 
 func openSQLite(ctx context.Context, folder string) (*sqliteEngine, error) {
-	if err := makePrivateFolder(folder); err != nil {
-		return nil, fmt.Errorf("creating the data folder: %w", err)
+	unlock, err := LockFolder(folder)
+	if err != nil {
+		return nil, err
 	}
+	defer unlock()
 	path := filepath.Join(folder, SQLiteFile)
-	migrating := flock.New(path+".lock", flock.SetPermissions(0o600))
-	if err := migrating.Lock(); err != nil {
-		return nil, fmt.Errorf("locking the data folder: %w", err)
-	}
-	defer migrating.Unlock()
 	if err := createPrivately(path); err != nil {
 		return nil, err
 	}
@@ -47,6 +42,10 @@ func openSQLite(ctx context.Context, folder string) (*sqliteEngine, error) {
 		return nil, err
 	}
 	if err := migrate(ctx, writer.pool, goose.DialectSQLite3, "sqlite"); err != nil {
+		return nil, errors.Join(err, writer.pool.Close())
+	}
+	// From here on the writer waits for the lock itself.
+	if err := writer.send("PRAGMA busy_timeout = 0", nil); err != nil {
 		return nil, errors.Join(err, writer.pool.Close())
 	}
 	readers, err := connectSQLite(path, 2+runtime.GOMAXPROCS(0), "query_only(ON)")

@@ -1,12 +1,18 @@
 package store
 
 import (
+	"context"
 	"errors"
 	"sync"
+	"time"
 )
 
-// maxGroup is the most transactions that share one commit.
-const maxGroup = 128
+const (
+	// maxGroup is the most transactions that share one commit.
+	maxGroup = 128
+	// lockPatience is how long to wait for another process to finish writing.
+	lockPatience = 5 * time.Second
+)
 
 // sqliteWriter runs the transactions that are waiting one after another and
 // syncs them together. Its session has a single connection, which stays open.
@@ -64,7 +70,7 @@ func (w *sqliteWriter) run() {
 }
 
 func (w *sqliteWriter) commit(group []*write) error {
-	if err := w.session.send("BEGIN IMMEDIATE", nil); err != nil {
+	if err := w.begin(); err != nil {
 		return err
 	}
 	if len(group) == 1 {
@@ -79,6 +85,21 @@ func (w *sqliteWriter) commit(group []*write) error {
 		}
 	}
 	return w.session.send("COMMIT", nil)
+}
+
+func (w *sqliteWriter) begin() error {
+	return whileBusy(context.Background(), lockPatience, func() error { return w.session.send("BEGIN IMMEDIATE", nil) })
+}
+
+// whileBusy tries until it gets the write lock. A busy server frees that only
+// for moments, which SQLite's own ten tries a second would miss.
+func whileBusy(ctx context.Context, patience time.Duration, try func() error) error {
+	for deadline := time.Now().Add(patience); ctx.Err() == nil; time.Sleep(time.Millisecond) {
+		if err := try(); !isBusy(err) || time.Now().After(deadline) {
+			return err
+		}
+	}
+	return ctx.Err()
 }
 
 // runApart undoes a failed change without its neighbours. An error means the whole group is lost.
