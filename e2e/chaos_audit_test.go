@@ -33,7 +33,7 @@ func (s *storm) audit() {
 	}
 	s.checkRegister(documents)
 	s.checkEvents(c, documents)
-	s.t.Log(s.in.run("verify"))
+	s.in.isSound()
 }
 
 // sendAllAgain would meet any key that is stuck. An order that was refused may go through now.

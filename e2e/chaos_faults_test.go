@@ -4,14 +4,13 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"sync/atomic"
 	"syscall"
 	"time"
 
-	"github.com/unavez/unavez/internal/store"
+	"github.com/unavez/unavez/e2e/process"
 )
 
 // longFreeze outlasts a lease on work and a transaction's locks, so the node wakes to find them taken.
@@ -23,8 +22,8 @@ func (s *storm) faults() []func() {
 		return append(faults, s.fillSQLiteDisk)
 	}
 	return append(faults, s.fillPostgresDisk, s.cutCommits,
-		func() { s.restartDatabase(fastShutdown, "database system was shut down", fastRestart) },
-		func() { s.restartDatabase(immediateShutdown, "automatic recovery in progress", crashRestart) })
+		func() { s.restartDatabase(process.FastShutdown, "database system was shut down", fastRestart) },
+		func() { s.restartDatabase(process.ImmediateShutdown, "automatic recovery in progress", crashRestart) })
 }
 
 func (s *storm) upTo(limit time.Duration) time.Duration {
@@ -111,15 +110,15 @@ func (s *storm) rejectOne() {
 func (s *storm) restartDatabase(mode syscall.Signal, proof, what string) {
 	s.midTraffic()
 	s.database.log.awaitMore(s.t, proof, func() {
-		s.database.stop(mode)
-		s.database.start()
+		s.database.Stop(mode)
+		s.database.must(s.database.Start())
 	})
 	s.seen.add(what)
 }
 
 // fileSizeLimit returns prlimit's arguments to fail a process's writes past an offset, as a full disk would.
-func fileSizeLimit(pid int, offset string) []string {
-	return []string{"--pid", strconv.Itoa(pid), "--fsize=" + offset + ":"}
+func fileSizeLimit(pid, offset string) []string {
+	return []string{"--pid", pid, "--fsize=" + offset + ":"}
 }
 
 // fillSQLiteDisk first tears a write near the end of the log, and then leaves no room at all.
@@ -127,12 +126,12 @@ func (s *storm) fillSQLiteDisk() {
 	victim := s.midTraffic()
 	limit := func(offset string) {
 		for _, m := range s.fleet.members {
-			if output, err := exec.Command("prlimit", fileSizeLimit(m.node.Load().Pid, offset)...).CombinedOutput(); err != nil {
+			if output, err := exec.Command("prlimit", fileSizeLimit(strconv.Itoa(m.node.Load().Pid), offset)...).CombinedOutput(); err != nil {
 				s.t.Fatalf("prlimit: %v: %s", err, output)
 			}
 		}
 	}
-	log, err := os.Stat(filepath.Join(s.in.data(), store.SQLiteFile+"-wal"))
+	log, err := os.Stat(s.in.sqliteFile() + "-wal")
 	if err != nil {
 		s.t.Fatal(err)
 	}
@@ -151,10 +150,8 @@ func (s *storm) fillSQLiteDisk() {
 func (s *storm) fillPostgresDisk() {
 	s.midTraffic()
 	start := len(s.database.log.String())
-	pids, err := column[int](s.database.url(), `SELECT pid FROM pg_stat_activity`)
-	s.database.must(err)
-	for _, pid := range pids {
-		_ = s.database.command("prlimit", fileSizeLimit(pid, "0")...).Run() // the process may have ended
+	for _, pid := range strings.Fields(valueOf[string](s.in, `SELECT string_agg(pid::text, ' ') FROM pg_stat_activity`)) {
+		_ = s.database.Command("prlimit", fileSizeLimit(pid, "0")...).Run() // the process may have ended
 	}
 	eventually(s.t, "PostgreSQL to run out of room and recover", func() bool {
 		s.tills.offer()

@@ -1,21 +1,10 @@
 package e2e
 
 import (
-	"context"
-	"fmt"
-	"math/rand/v2"
-	"net"
-	"os"
-	"os/exec"
-	"os/user"
-	"path/filepath"
-	"strconv"
+	"errors"
 	"strings"
 	"sync"
-	"syscall"
 	"testing"
-
-	"github.com/jackc/pgx/v5"
 
 	"github.com/unavez/unavez/e2e/process"
 	"github.com/unavez/unavez/internal/secret"
@@ -24,103 +13,33 @@ import (
 
 // cluster is a PostgreSQL server that belongs to one test, which may stop it.
 type cluster struct {
-	t                      *testing.T
-	programs, folder, port string
-	// owner is nil unless the test runs as root, which PostgreSQL refuses.
-	owner      *syscall.Credential
-	postmaster *exec.Cmd
-	log        journal
+	*process.Cluster
+	t   *testing.T
+	log journal
 }
-
-// The signals that stop PostgreSQL. After the second it recovers from its log.
-const (
-	fastShutdown      = syscall.SIGINT
-	immediateShutdown = syscall.SIGQUIT
-)
 
 func startCluster(t *testing.T) *cluster {
 	t.Helper()
-	c := &cluster{t: t, programs: testenv.PostgresPrograms(t), port: steadyPort(t)}
+	c := &cluster{t: t}
 	var err error
-	// Another user could not enter t.TempDir.
-	c.folder, err = os.MkdirTemp("", "unavez-postgres-")
+	// -F turns fsync off, which changes nothing while the machine itself stays up.
+	if c.Cluster, err = process.StartCluster(&c.log, "-F", "-B", "32MB"); errors.Is(err, process.ErrNoPostgres) {
+		testenv.Lacks(t, "PostgreSQL's initdb")
+	}
 	c.must(err)
-	t.Cleanup(func() { c.must(os.RemoveAll(c.folder)) })
-	if os.Geteuid() == 0 {
-		nobody, err := user.Lookup("nobody")
-		c.must(err)
-		uid, _ := strconv.Atoi(nobody.Uid)
-		gid, _ := strconv.Atoi(nobody.Gid)
-		c.owner = &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}
-		c.must(os.Chown(c.folder, uid, gid))
-	}
-	initdb := c.command(filepath.Join(c.programs, "initdb"), "-D", "data", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
-	if output, err := initdb.CombinedOutput(); err != nil {
-		t.Fatalf("initdb: %v\n%s", err, output)
-	}
-	t.Cleanup(func() { c.stop(immediateShutdown) })
-	c.start()
+	t.Cleanup(func() { c.must(c.Remove()) })
 	return c
-}
-
-// steadyPort returns a free port below those that the system hands out, so that nothing takes it during a restart.
-func steadyPort(t *testing.T) string {
-	for range 20 {
-		port := strconv.Itoa(20000 + rand.IntN(10000))
-		if listener, err := net.Listen("tcp", "127.0.0.1:"+port); err == nil {
-			listener.Close()
-			return port
-		}
-	}
-	t.Fatal("found no free port")
-	return ""
 }
 
 func (c *cluster) must(err error) {
 	c.t.Helper()
 	if err != nil {
-		c.t.Fatal(err)
+		c.t.Fatalf("%v\n%.4000s", err, &c.log)
 	}
-}
-
-func (c *cluster) command(program string, args ...string) *exec.Cmd {
-	command := exec.Command(program, args...)
-	command.Dir, command.SysProcAttr = c.folder, &syscall.SysProcAttr{Credential: c.owner}
-	return command
-}
-
-func (c *cluster) url() string {
-	return "postgres://postgres@127.0.0.1:" + c.port + "/postgres?sslmode=disable"
 }
 
 func (c *cluster) install() *install {
-	return &install{t: c.t, folder: c.t.TempDir(), databaseURL: c.url(), masterKey: secret.NewMasterKey().Encode()}
-}
-
-// start turns fsync off, which changes nothing while the machine itself stays up.
-func (c *cluster) start() {
-	c.t.Helper()
-	c.postmaster = c.command(filepath.Join(c.programs, "postgres"), "-D", "data", "-h", "127.0.0.1", "-p", c.port, "-k", "", "-F", "-B", "32MB")
-	c.postmaster.Stderr = &c.log
-	process.EndWithParent(c.postmaster)
-	c.must(c.postmaster.Start())
-	c.awaitReady()
-}
-
-func (c *cluster) awaitReady() {
-	c.t.Helper()
-	eventually(c.t, "PostgreSQL to start", func() bool {
-		_, err := column[int](c.url(), `SELECT 1`)
-		return err == nil
-	})
-}
-
-func (c *cluster) stop(mode syscall.Signal) {
-	if c.postmaster != nil {
-		_ = c.postmaster.Process.Signal(mode) // it may have failed to start
-		_ = c.postmaster.Wait()
-		c.postmaster = nil
-	}
+	return &install{t: c.t, folder: c.t.TempDir(), databaseURL: c.URL(), masterKey: secret.NewMasterKey().Encode()}
 }
 
 // journal is a log kept in memory, where a full disk cannot cut it short.
@@ -149,20 +68,4 @@ func (j *journal) awaitMore(t *testing.T, words string, cause func()) {
 		cause()
 		return strings.Contains(j.String()[start:], words)
 	})
-}
-
-// column returns the first column of a query's rows.
-func column[T any](databaseURL, query string) ([]T, error) {
-	ctx := context.Background()
-	conn, err := pgx.Connect(ctx, databaseURL)
-	if err != nil {
-		return nil, err
-	}
-	defer conn.Close(ctx)
-	rows, _ := conn.Query(ctx, query) // the rows carry the error
-	values, err := pgx.CollectRows(rows, pgx.RowTo[T])
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", query, err)
-	}
-	return values, nil
 }

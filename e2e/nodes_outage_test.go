@@ -47,7 +47,7 @@ func checkOutage(t *testing.T, node *server, takeAway, giveBack func()) {
 func TestNodeOutlivesAStoppedDatabase(t *testing.T) {
 	t.Parallel()
 	database := startCluster(t)
-	checkOutage(t, database.install().serve(), func() { database.stop(fastShutdown) }, database.start)
+	checkOutage(t, database.install().serve(), func() { database.Stop(process.FastShutdown) }, func() { database.must(database.Start()) })
 }
 
 func TestNodeOutlivesASilentDatabase(t *testing.T) {

@@ -32,11 +32,8 @@ func TestNodesStartTogetherOnAnEmptyDatabase(t *testing.T) {
 		if keys := in.run("keys", "list"); strings.Count(keys, "key_") != 1 {
 			t.Errorf("the keys are:\n%s", keys)
 		}
-		if in.databaseURL != "" {
-			repeated, err := column[int](in.databaseURL, `SELECT version_id FROM goose_db_version GROUP BY 1 HAVING count(*) > 1`)
-			if err != nil || len(repeated) > 0 {
-				t.Errorf("migrations %v ran twice, or %v", repeated, err)
-			}
+		if repeats := valueOf[int](in, `SELECT count(*) - count(DISTINCT version_id) FROM goose_db_version`); repeats > 0 {
+			t.Errorf("%d migrations ran again", repeats)
 		}
 	})
 }
@@ -84,6 +81,18 @@ func TestNodesRacingOnEverySaleIssueItOnce(t *testing.T) {
 			t.Errorf("%d sales have %d documents", sales, len(documents))
 		}
 	})
+}
+
+// A busy server frees SQLite's one lock only for moments.
+func TestNodesOnOneFolderLetACommandWriteBetweenSales(t *testing.T) {
+	in := newInstall(t)
+	node := in.serve()
+	_, stop := node.demo().keepSelling()
+	started := time.Now()
+	for range 10 {
+		node.as(in.createKey()).get("/v1/companies").is(http.StatusOK)
+	}
+	t.Logf("each keys create took %v, beside %d sales", time.Since(started)/10, len(stop()))
 }
 
 func TestNodesSeeEachOthersRequestInProgress(t *testing.T) {

@@ -46,15 +46,11 @@ var ready = regexp.MustCompile(`(?s)is listening.*?(https?://[0-9.:]+)\D`)
 func Start(command *exec.Cmd, log io.Writer) (*Process, error) {
 	output := &announcement{made: make(chan []string, 1)}
 	command.Stdout, command.Stderr = output, log
-	EndWithParent(command)
-	if err := command.Start(); err != nil {
+	endWithParent(command)
+	p, err := launch(command)
+	if err != nil {
 		return nil, err
 	}
-	p := &Process{Process: command.Process, exited: make(chan struct{})}
-	go func() {
-		p.exit = command.Wait()
-		close(p.exited)
-	}()
 	select {
 	case words := <-output.made:
 		p.URL, p.Printed = words[0], words[1]
@@ -65,6 +61,18 @@ func Start(command *exec.Cmd, log io.Writer) (*Process, error) {
 		p.Crash()
 		return nil, errors.New("the process never listened")
 	}
+}
+
+func launch(command *exec.Cmd) (*Process, error) {
+	if err := command.Start(); err != nil {
+		return nil, err
+	}
+	p := &Process{Process: command.Process, exited: make(chan struct{})}
+	go func() {
+		p.exit = command.Wait()
+		close(p.exited)
+	}()
+	return p, nil
 }
 
 // Stop ends the process gracefully, and returns an error unless it exits with 0.

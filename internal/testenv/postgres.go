@@ -5,8 +5,6 @@ import (
 	"crypto/rand"
 	"net/url"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -36,19 +34,6 @@ func Postgres(t testing.TB) string {
 func OnBothEngines(t *testing.T, test func(t *testing.T, databaseURL string)) {
 	t.Run("sqlite", func(t *testing.T) { test(t, "") })
 	t.Run("postgres", func(t *testing.T) { test(t, Postgres(t)) })
-}
-
-// PostgresPrograms returns the folder of initdb and postgres, for a test that needs a server of its own.
-func PostgresPrograms(t testing.TB) string {
-	t.Helper()
-	if initdb, err := exec.LookPath("initdb"); err == nil {
-		return filepath.Dir(initdb)
-	}
-	found, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb") // Debian keeps them off the PATH
-	if len(found) == 0 {
-		Lacks(t, "PostgreSQL's initdb")
-	}
-	return filepath.Dir(found[len(found)-1])
 }
 
 func administer(t testing.TB, server, statement string) {
