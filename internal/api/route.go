@@ -1,11 +1,11 @@
 package api
 
 import (
+	"bytes"
 	"cmp"
 	"net/http"
 	"net/url"
 	"reflect"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -29,7 +29,9 @@ type route struct {
 	need   account.Need
 	// keyRequired makes the Idempotency-Key of a change mandatory.
 	keyRequired bool
-	query       []parameter
+	// bodyOptional lets a change take an empty body for {}.
+	bodyOptional bool
+	query        []parameter
 	// conflicts are the 409s particular to this endpoint.
 	conflicts []fault.Code
 
@@ -133,7 +135,7 @@ func change[In, Out any](r route, handle func(*call, *idempotency.Claim, input.B
 	}
 	r.handle = func(s *Server, c *call) error {
 		return s.once(c, &r, func(claim *idempotency.Claim, raw []byte) (jsontext.Value, error) {
-			if r.request == nil && strings.TrimSpace(string(raw)) == "" {
+			if (r.request == nil || r.bodyOptional) && len(bytes.TrimSpace(raw)) == 0 {
 				raw = []byte("{}")
 			}
 			in, err := input.Decode[In](raw)
