@@ -60,6 +60,10 @@ func TestFixed(t *testing.T) {
 	}
 }
 
+// edges lie on both sides of a half, of a carry and of what 64 bits hold.
+var edges = strings.Fields(`0.0000000001 0.0049999999 0.005 0.0000049999 0.000005 0.5 0.9999999999 1 3 100 42949.67296
+	1844674406.9999999999 1844674407 1844674407.3709551615 1844674407.3709551616 922337203.6854775808 999999999999.9949999999`)
+
 // random draws a number of any size and sign, in both forms.
 func random(r *rand.Rand) (Decimal, oracle.Decimal) {
 	digits := func(most int) (text string) {
@@ -69,6 +73,9 @@ func random(r *rand.Rand) (Decimal, oracle.Decimal) {
 		return text
 	}
 	text := []string{"0", "-0"}[r.IntN(2)] + digits(12) + "." + digits(Places)
+	if r.IntN(3) == 0 {
+		text = []string{"", "-"}[r.IntN(2)] + edges[r.IntN(len(edges))]
+	}
 	return Must(text), oracle.RequireFromString(strings.TrimSuffix(text, "."))
 }
 

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/unavez/unavez/internal/decimal"
 	"github.com/unavez/unavez/internal/fault"
 )
 
@@ -30,11 +29,8 @@ type checker struct {
 
 // check records every problem that shows before the amounts are computed.
 func (s *Sale) check(setting *Setting, p *fault.Problems) {
-	c := checker{spot: spot{problems: p}, sale: s, setting: setting, today: DateOf(setting.Now)}
+	c := checker{spot: spot{problems: p}, sale: s, setting: setting, today: DateOf(setting.Now), original: setting.originalOf(s)}
 	c.issued = cmp.Or(s.IssueDate, c.today)
-	if s.Type.IsNote() && s.Reference != nil && setting.Original != nil {
-		c.original = setting.Original.Document
-	}
 
 	c.documentType(s.Type)
 	c.externalID()
@@ -77,14 +73,7 @@ func (c *checker) dates() {
 }
 
 func (c *checker) issueDate() {
-	days, sunat := facturaDays, "2108"
-	switch {
-	case !c.inBoletaFamily():
-	case c.setting.BySummary:
-		days, sunat = summaryDays, "4443"
-	default:
-		days, sunat = boletaDays, "1079"
-	}
+	days, sunat := daysToSend(c.inBoletaFamily(), c.setting.BySummary)
 	earliest, latest := c.today.AddDays(-days), c.today.AddDays(daysAhead)
 	if c.issued > latest {
 		sunat = "2329"
@@ -119,8 +108,7 @@ func (c *checker) currency() {
 }
 
 func (c *checker) cashRounding() {
-	const limit decimal.Money = 100
-	if c.sale.Rounding < -limit || c.sale.Rounding > limit {
+	if c.sale.Rounding < -mostRounding || c.sale.Rounding > mostRounding {
 		c.refuse("/rounding", fault.OutOfRange, "Keep cash rounding between -1.00 and 1.00; more is a discount or a charge (SUNAT 3303).")
 	}
 }

@@ -18,16 +18,13 @@ func (c *checker) customer() {
 	}
 	at := c.object("/customer")
 	name := textRule{"the buyer's name", 3, 1500, "2022"}
-	if c.sale.Type.IsNote() {
-		name.most = 1000
-	}
 	inherited := c.original != nil && c.original.Customer.identified()
 	if buyer.identified() && !inherited || c.sale.Type == Factura {
 		at.requiredText("/name", buyer.Name, name)
 	} else {
 		at.optionalText("/name", buyer.Name, name)
 	}
-	if buyer.identified() {
+	if buyer.identified() && !inherited { // agreesWithOriginal checks one that is repeated
 		buyer.checkIdentity(at)
 	}
 	at.optionalText("/address", buyer.Address, textRule{"the buyer's address", 1, 500, ""})

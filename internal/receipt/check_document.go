@@ -11,7 +11,7 @@ import (
 const anonymousLimit decimal.Money = 700_00
 
 // check records the problems that show only once the amounts are computed.
-func (d *Document) check(sale *Sale, setting *Setting, p *fault.Problems) {
+func (d *Document) check(sale *Sale, p *fault.Problems) {
 	body := spot{problems: p}
 	if payable := d.Totals.Payable; sale.ExpectedTotal != nil && *sale.ExpectedTotal != payable {
 		body.refuse("/expected_total", fault.Mismatch,
@@ -23,10 +23,8 @@ func (d *Document) check(sale *Sale, setting *Setting, p *fault.Problems) {
 	if d.Currency != soles {
 		d.checkBagTax(body)
 	}
-	if d.Type.IsNote() {
-		d.checkNote(setting, body)
-	} else {
-		d.checkInstallments(body)
+	if !d.Type.IsNote() {
+		d.checkInstallments(sale, body)
 		d.checkLegends(sale, body)
 	}
 }
@@ -57,18 +55,11 @@ func (d *Document) checkBagTax(body spot) {
 	}
 }
 
-func (d *Document) installmentsSum() (sum decimal.Money) {
-	for _, installment := range d.Installments {
-		sum += installment.Amount
-	}
-	return sum
-}
-
-func (d *Document) checkInstallments(body spot) {
+func (d *Document) checkInstallments(sale *Sale, body spot) {
 	if len(d.Installments) == 0 || slices.ContainsFunc(d.Installments, func(i Installment) bool { return i.Amount <= 0 }) {
 		return // the sum of amounts that are already refused says nothing
 	}
-	if sum := d.installmentsSum(); sum != d.Totals.NetPending {
+	if sum := sale.installmentsSum(); sum != d.Totals.NetPending {
 		body.refuse("/installments", fault.Mismatch,
 			"The installments add up to %s; make that %s, the total less any detraction and withholding (SUNAT 3265, 3319).", sum, d.Totals.NetPending)
 	}
@@ -86,22 +77,5 @@ func (d *Document) checkLegends(sale *Sale, body spot) {
 		if legend.Code == "1002" && d.Totals.Free <= 0 {
 			at.refuse("/code", fault.Mismatch, "Legend 1002 needs a free line; remove it (SUNAT 2416).")
 		}
-	}
-}
-
-// checkNote holds the reason against the lines that a credit note takes from its original.
-func (d *Document) checkNote(setting *Setting, body spot) {
-	if d.Type != CreditNote || setting.Original == nil {
-		return
-	}
-	original := setting.Original.Document
-	if sum := d.installmentsSum(); sum > original.Totals.Payable {
-		body.refuse("/installments", fault.OutOfRange, "The installments add up to %s, more than the %s of %s (SUNAT 3320).", sum, original.Totals.Payable, original.Label())
-	}
-	switch {
-	case d.ReasonCode == exportReason && d.Lines[0].Affectation != Export:
-		body.refuse("/reason_code", fault.Mismatch, "Reason 11 adjusts an export, and %s is none (SUNAT 2642).", original.Label())
-	case d.ReasonCode == riceReason && !d.SellsRice():
-		body.refuse("/reason_code", fault.Mismatch, "Reason 12 adjusts rice under IVAP, and %s has none (SUNAT 2644).", original.Label())
 	}
 }

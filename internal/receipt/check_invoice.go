@@ -40,18 +40,29 @@ func (c *checker) mixture(operation string) {
 	switch {
 	case isExport(operation):
 		c.everyLine(only(Export), `Every line of an export has affectation "40"; put the rest on another document (SUNAT 2642, 3107).`)
-	case c.anyLine(Export):
-		c.everyLine(func(a Affectation) bool { return a != Export },
+	case c.sale.hasLine(Export):
+		c.everyLine(except(Export),
 			"An export goes on a document of its own, under an operation from 0200 to 0208 (SUNAT 2642, 3107).")
 	default:
 		c.riceAlone()
 	}
 }
 
+// riceAlone blames the lines that differ from the first, or from the original's that a note credits.
 func (c *checker) riceAlone() {
-	if c.anyLine(Rice) {
-		c.everyLine(only(Rice), `Rice under IVAP ("17") shares a document with nothing else; put this line on another (SUNAT 2644).`)
+	s := c.sale
+	rice := len(s.Lines) > 0 && s.Lines[0].Affectation == Rice
+	if s.creditsParts() {
+		if c.original == nil {
+			return
+		}
+		rice = c.original.SellsRice()
 	}
+	fits := except(Rice)
+	if rice {
+		fits = only(Rice)
+	}
+	c.everyLine(fits, `Rice under IVAP ("17") shares a document with nothing else; put this line on another (SUNAT 2644).`)
 }
 
 func isExport(operation string) bool { return strings.HasPrefix(operation, "020") }

@@ -19,15 +19,11 @@ func (c *checker) lines() {
 	case len(s.Lines) == 0 && s.Type != CreditNote:
 		c.refuse("/lines", fault.Required, "Give 1 to %d lines.", maxItems)
 	}
-	pricedBy, inParts := "", s.creditsParts()
+	pricedBy := ""
 	for i := range s.Lines {
 		line, at := &s.Lines[i], c.item("/lines", i)
-		if line.Line != nil {
+		if line.isPart() {
 			c.creditedLine(line, at)
-			continue
-		}
-		if inParts {
-			at.refuse("/line", fault.Required, "Either every line points at one of the original's, or none does. Credit this one in a note of its own.")
 			continue
 		}
 		line.check(at)
@@ -79,17 +75,15 @@ func (s spot) bags(quantity decimal.Decimal) {
 
 // price checks a line's price, and returns the field that holds it or "" if that is unclear.
 func (c *checker) price(line *SaleLine, at spot) string {
-	field, price := "/unit_price", line.UnitPrice
 	switch {
 	case line.UnitPrice == nil && line.UnitValue == nil:
-		at.refuse(field, fault.Required, "Give unit_price (taxes included) or unit_value (taxes excluded).")
+		at.refuse("/unit_price", fault.Required, "Give unit_price (taxes included) or unit_value (taxes excluded).")
 		return ""
 	case line.UnitPrice != nil && line.UnitValue != nil:
 		at.refuse("/unit_value", fault.Invalid, "Give unit_price (taxes included) or unit_value (taxes excluded), not both.")
 		return ""
-	case line.UnitValue != nil:
-		field, price = "/unit_value", line.UnitValue
 	}
+	price, field := line.price()
 	switch {
 	case price.Sign() > 0:
 	case price.Sign() < 0:
@@ -124,16 +118,6 @@ func (isc *SaleISC) check(at spot, affectation Affectation) {
 	}
 }
 
-// anyLine reports whether a line that the sale itself describes has the affectation.
-func (c *checker) anyLine(affectation Affectation) bool {
-	for i := range c.sale.Lines {
-		if c.sale.Lines[i].Affectation == affectation {
-			return true
-		}
-	}
-	return false
-}
-
 // everyLine refuses the lines that the sale itself describes with an affectation that does not fit.
 func (c *checker) everyLine(fits func(Affectation) bool, detail string) {
 	for i := range c.sale.Lines {
@@ -145,4 +129,8 @@ func (c *checker) everyLine(fits func(Affectation) bool, detail string) {
 
 func only(wanted Affectation) func(Affectation) bool {
 	return func(affectation Affectation) bool { return affectation == wanted }
+}
+
+func except(unwanted Affectation) func(Affectation) bool {
+	return func(affectation Affectation) bool { return affectation != unwanted }
 }

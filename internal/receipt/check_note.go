@@ -8,13 +8,6 @@ import (
 	"github.com/unavez/unavez/internal/fault"
 )
 
-// The reasons that bind a note's lines to one affectation. The last is a debit note's.
-const (
-	exportReason  = "11"
-	riceReason    = "12"
-	penaltyReason = "13"
-)
-
 // note checks what only a credit or debit note has.
 func (c *checker) note() {
 	s := c.sale
@@ -66,7 +59,8 @@ func (c *checker) reference() {
 	if c.original != nil {
 		c.agreesWithOriginal()
 	}
-	miscellaneous := s.Type == CreditNote && s.ReasonCode == otherReason || s.Type == DebitNote && s.ReasonCode == "03"
+	reason := s.reportedReason(c.original)
+	miscellaneous := s.Type == CreditNote && reason == otherCreditReason || s.Type == DebitNote && reason == otherDebitReason
 	if date := c.originalDate(); c.issued < date && !miscellaneous {
 		c.refuse("/issue_date", fault.OutOfRange, "A note cannot be dated before its original, which is of %s (SUNAT 2885).", date)
 	}
@@ -92,8 +86,15 @@ func (c *checker) agreesWithOriginal() {
 	if date := s.Reference.IssueDate; date != "" && date != original.IssueDate {
 		c.refuse("/reference/issue_date", fault.Mismatch, "%s is of %s; leave the date out.", original.Label(), original.IssueDate)
 	}
-	if s.Customer.identified() && original.Customer.identified() && s.Customer.IDNumber != original.Customer.IDNumber {
-		c.refuse("/customer/id_number", fault.Mismatch, "A note goes to its original's buyer, even when that was the wrong one; leave the customer out.")
+	if !s.Customer.identified() || !original.Customer.identified() {
+		return
+	}
+	const sameBuyer = "A note goes to its original's buyer, even when that was the wrong one; leave the customer out."
+	switch given, buyer := s.Customer, original.Customer; {
+	case given.IDNumber != "" && given.IDNumber != buyer.IDNumber:
+		c.refuse("/customer/id_number", fault.Mismatch, sameBuyer)
+	case given.IDType != "" && given.IDType != buyer.IDType:
+		c.refuse("/customer/id_type", fault.Mismatch, sameBuyer)
 	}
 }
 
@@ -110,31 +111,32 @@ func (c *checker) reasonCode() {
 	}
 	switch {
 	case code == exportReason:
-		c.everyLine(only(Export), `Reason 11 adjusts an export, so every line has affectation "40" (SUNAT 2642).`)
+		c.reasonNeeds(Export, `Reason 11 adjusts an export, so every line has affectation "40" (SUNAT 2642).`)
 	case code == riceReason:
-		c.everyLine(only(Rice), `Reason 12 adjusts rice under IVAP, so every line has affectation "17" (SUNAT 2644).`)
+		c.reasonNeeds(Rice, `Reason 12 adjusts rice under IVAP, so every line has affectation "17" (SUNAT 2644).`)
 	case code == penaltyReason && !credit:
 		c.everyLine(only(Unaffected), `A penalty bears no IGV: give affectation "30" (SUNAT 3507).`)
 	default:
 		c.riceAlone()
 	}
 	if credit {
-		c.forbid("/reason_code", c.inBoletaFamily() && slices.Contains([]string{"04", "05", "08"}, code),
-			"Discounts and bonuses are not credited on a boleta; give reason 09, a decrease in value (SUNAT 4367).")
 		c.creditsSomething()
 	}
 }
 
-// creditsParts reports whether the sale credits its original's lines rather than lines of its own.
-func (s *Sale) creditsParts() bool {
-	return s.Type == CreditNote && (len(s.Lines) == 0 || slices.ContainsFunc(s.Lines, func(line SaleLine) bool { return line.Line != nil }))
+// reasonNeeds refuses the lines, described or the original's, that lack the affectation which the reason adjusts.
+func (c *checker) reasonNeeds(affectation Affectation, detail string) {
+	c.everyLine(only(affectation), detail)
+	if c.original != nil && slices.ContainsFunc(c.sale.Lines, SaleLine.isPart) && c.original.Lines[0].Affectation != affectation {
+		c.refuse("/reason_code", fault.Mismatch, "%s Those of %s do not; give another reason.", detail, c.original.Label())
+	}
 }
 
 // creditsSomething refuses a credit note without lines unless its reason says what it credits.
 func (c *checker) creditsSomething() {
 	s := c.sale
 	if s.creditsParts() || s.reschedules() {
-		const shared = "This note takes its amounts from the original. To set them yourself, give lines with a description and a price."
+		const shared = "This note takes its amounts from the original. To set them yourself, give every line a description and a price."
 		c.forbid("/discount", s.Discount.of(decimal.MaxMoney) != 0, shared)
 		c.forbid("/service_charge", s.ServiceCharge.of(decimal.MaxMoney) != 0, shared)
 		c.forbid("/rounding", s.Rounding != 0, shared)
@@ -144,7 +146,7 @@ func (c *checker) creditsSomething() {
 		c.forbid("/lines", len(s.Lines) > 0, "Reason 13 changes the terms of payment and credits nothing; leave the lines out (SUNAT 3315).")
 	case len(s.Lines) > 0:
 	case s.ReasonCode == riceReason && c.original != nil && c.original.SellsRice(): // what 01 becomes on such a note
-	case !slices.Contains([]string{"01", "02", "06"}, s.ReasonCode):
+	case !slices.Contains(annulmentReasons, s.ReasonCode):
 		c.refuse("/lines", fault.Required, "Say what is credited, as {line, quantity} or as whole lines. Only reasons 01, 02 and 06 credit everything without lines.")
 	case c.referenceIsElsewhere():
 		c.refuse("/lines", fault.Required, "The original was not issued here, so give the lines to credit.")
@@ -163,6 +165,9 @@ func (c *checker) newTerms() {
 		c.refuse("/reason_code", fault.NotAllowed, "Reason 13 is for a factura on credit, not a boleta (SUNAT 3259).")
 	case c.original != nil && len(c.original.Installments) == 0:
 		c.refuse("/reason_code", fault.NotAllowed, "Reason 13 is for a factura on credit, and %s has no installments (SUNAT 3260).", c.original.Label())
+	case c.original != nil && c.sale.installmentsSum() > c.original.Totals.Payable:
+		c.refuse("/installments", fault.OutOfRange, "The installments add up to %s, more than the %s of %s (SUNAT 3320).",
+			c.sale.installmentsSum(), c.original.Totals.Payable, c.original.Label())
 	}
 	if len(c.sale.Installments) == 0 {
 		c.refuse("/installments", fault.Required, "Give the new installments (SUNAT 3257).")

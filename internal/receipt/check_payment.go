@@ -1,6 +1,9 @@
 package receipt
 
-import "github.com/unavez/unavez/internal/fault"
+import (
+	"github.com/unavez/unavez/internal/decimal"
+	"github.com/unavez/unavez/internal/fault"
+)
 
 // installments checks each payment of a credit sale, which must fall due after a date.
 func (c *checker) installments(after Date, sunat string) {
@@ -19,6 +22,13 @@ func (c *checker) installments(after Date, sunat string) {
 			at.refuse("/amount", requiredOr(installment.Amount == 0, fault.OutOfRange), "Give an amount of more than zero (SUNAT 3253).")
 		}
 	}
+}
+
+func (s *Sale) installmentsSum() (sum decimal.Money) {
+	for _, installment := range s.Installments {
+		sum += installment.Amount
+	}
+	return sum
 }
 
 // specialDetractions are the codes that have an operation of their own.

@@ -225,6 +225,7 @@ func TestCheckLines(t *testing.T) {
 		{`"currency":"PYG","exchange_rate":"0.0005",` + linesOf(`"plastic_bag":true`), `/lines/0/plastic_bag #2892`},
 		{linesOf(`"affectation":"17"`, `"affectation":"17"`), ``},
 		{linesOf(`"affectation":"17"`, `"affectation":"20"`), `/lines/1/affectation #2644`},
+		{linesOf(``, ``, `"affectation":"17"`), `/lines/2/affectation #2644`},
 	})
 }
 
@@ -272,7 +273,7 @@ func BenchmarkNormalizeAndCheck999Lines(b *testing.B) {
 		var problems fault.Problems
 		sale.Normalize()
 		sale.check(setting, &problems)
-		document.check(sale, setting, &problems)
+		document.check(sale, &problems)
 	}
 	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N)/999, "ns/line")
 }

@@ -83,7 +83,7 @@ func (s spot) positive(field string, number *decimal.Decimal, noun, sunat string
 
 // percentage refuses a rate that is not positive, passes its ceiling, or is finer than SUNAT's format.
 func (s spot) percentage(field string, percent *decimal.Decimal, most int64, sunat string) {
-	if s.positive(field, percent, "the percentage", sunat) && (percent.Cmp(decimal.Int(most)) > 0 || percent.Round(5) != *percent) {
+	if s.positive(field, percent, "the percentage", sunat) && (percent.Cmp(decimal.Int(most)) > 0 || percent.Round(ratePlaces) != *percent) {
 		s.refuse(field, fault.OutOfRange, "Give a percentage of at most %d with at most 5 decimals: 12 means 12%%%s.", most, citing(sunat))
 	}
 }
@@ -98,7 +98,7 @@ func (s spot) adjustment(field string, a *Adjustment) {
 		s.refuse(field, fault.Invalid, "Give amount or percent, not both.")
 	case a.Amount != nil && *a.Amount < 0:
 		s.refuse(field+"/amount", fault.OutOfRange, "Write the amount without a minus sign.")
-	case a.Percent != nil && (a.Percent.Sign() < 0 || a.Percent.Cmp(decimal.Int(100)) > 0):
+	case a.Percent != nil && (a.Percent.Sign() < 0 || a.Percent.Cmp(hundred) > 0):
 		s.refuse(field+"/percent", fault.OutOfRange, "Give a percentage from 0 to 100: 10 means 10%%.")
 	}
 }

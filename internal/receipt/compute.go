@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/unavez/unavez/internal/decimal"
 	"github.com/unavez/unavez/internal/fault"
 )
 
@@ -17,14 +18,14 @@ import (
 // fault.CompanyNotReady or fault.CreditExceedsOriginal.
 func Compute(sale *Sale, setting *Setting) (*Document, error) {
 	sale.Normalize()
-	c := computation{sale: sale, setting: setting}
+	c := computation{sale: sale, setting: setting, original: setting.originalOf(sale)}
 	sale.check(setting, &c.problems)
 	c.noteUnsound()
 
 	c.describe()
 	notReady := c.chooseSeries()
 	if c.computeAmounts() {
-		c.document.check(sale, setting, &c.problems)
+		c.document.check(sale, &c.problems)
 	}
 	if err := cmp.Or(c.problems.Err(), notReady, c.exceeds); err != nil {
 		return nil, err
@@ -89,7 +90,7 @@ func (c *computation) refuse(pointer string, code fault.ProblemCode, format stri
 // refuseLine is refuse for a field of one of the sale's lines.
 func (c *computation) refuseLine(line int, field string, format string, args ...any) {
 	c.markUnsound(line)
-	c.refuse("/lines/"+strconv.Itoa(line)+"/"+field, fault.OutOfRange, format, args...)
+	c.refuse("/lines/"+strconv.Itoa(line)+field, fault.OutOfRange, format, args...)
 }
 
 func (c *computation) hasProblemAt(pointer string) bool {
@@ -114,24 +115,30 @@ func (c *computation) describe() {
 		CountryOfUse:   s.CountryOfUse,
 		Legends:        slices.Clip(s.Legends),
 		Note:           s.Note,
-		ReasonCode:     s.ReasonCode,
 		Reason:         s.Reason,
 	}
 	c.document, c.ratesDay = d, d.IssueDate
-	if !s.Type.IsNote() {
-		d.OperationType = s.operationType()
-	} else if s.Reference != nil {
+	if s.Type.IsNote() {
 		c.describeNote()
+	} else {
+		d.OperationType = s.operationType()
+	}
+	if d.Currency == soles {
+		d.ExchangeRate = decimal.Decimal{} // Tills send the day's rate with every sale.
 	}
 }
 
 // describeNote takes from the original what a note shares with it.
 func (c *computation) describeNote() {
-	d, reference := c.document, *c.sale.Reference
+	d := c.document
+	d.ReasonCode = c.sale.reportedReason(c.original)
+	if c.sale.Reference == nil {
+		return
+	}
+	reference := *c.sale.Reference
 	d.Reference = &reference
-	if related := c.setting.Original; related != nil {
-		c.original = related.Document
-		reference = Reference{related.link(), c.original.IssueDate}
+	if c.original != nil {
+		reference = Reference{c.setting.Original.link(), c.original.IssueDate}
 		d.Currency = c.original.Currency
 		d.ExchangeRate = cmp.Or(d.ExchangeRate, c.original.ExchangeRate)
 		d.Customer = noteCustomer(c.original.Customer, d.Customer)

@@ -9,12 +9,13 @@ import (
 
 // priceLines makes the document's lines from the sale's. Each leaves with its
 // amount as its Value, and what discounts took off that amount as its Discount.
+// A part of the original's line is left empty.
 func (c *computation) priceLines() {
 	d := c.document
 	d.TaxIncluded = slices.ContainsFunc(c.sale.Lines, func(l SaleLine) bool { return l.UnitPrice != nil })
 	d.Lines = make([]Line, len(c.sale.Lines))
 	for i := range c.sale.Lines {
-		if !c.unsoundLines[i] {
+		if !c.unsoundLines[i] && !c.sale.Lines[i].isPart() {
 			c.priceLine(i, &c.sale.Lines[i], &d.Lines[i])
 		}
 	}
@@ -36,19 +37,19 @@ func (c *computation) priceLine(i int, sold *SaleLine, l *Line) {
 	case gross <= 0:
 		c.refuseLine(i, field, "Quantity times price comes to 0.00. %s", zeroLineAdvice)
 	case l.Value <= 0:
-		c.refuseLine(i, "discount", "A discount of %s leaves nothing of the line's %s. %s", l.Discount, gross, zeroLineAdvice)
+		c.refuseLine(i, "/discount", "A discount of %s leaves nothing of the line's %s. %s", l.Discount, gross, zeroLineAdvice)
 	}
 	if sold.PlasticBag {
 		l.ICBPER = c.bagTax().Times(l.Quantity)
 	}
 }
 
-// price returns the line's unit price or unit value, and the name of that field.
+// price returns the line's unit price or unit value, and that field's pointer within the line.
 func (l *SaleLine) price() (price decimal.Decimal, field string) {
 	if l.UnitPrice != nil {
-		return *l.UnitPrice, "unit_price"
+		return *l.UnitPrice, "/unit_price"
 	}
-	return orZero(l.UnitValue), "unit_value"
+	return orZero(l.UnitValue), "/unit_value"
 }
 
 // of returns the discount or charge on an amount.
@@ -69,8 +70,9 @@ func (c *computation) bagTax() decimal.Money {
 }
 
 // shareDiscount takes the global discount off the paid lines.
-func (c *computation) shareDiscount(claims []claim) {
+func (c *computation) shareDiscount() {
 	lines := c.document.Lines
+	claims := make([]claim, 0, len(lines))
 	var sum decimal.Money
 	// Kind by kind, so that each total's share is as exact as each line's.
 	for _, kind := range paidAffectations {
@@ -94,7 +96,7 @@ func (c *computation) shareDiscount(claims []claim) {
 }
 
 // taxLines turns each line's amount into its value and its taxes.
-func (c *computation) taxLines(claims []claim) {
+func (c *computation) taxLines() {
 	lines, p := c.document.Lines, c.document.pricing()
 	for i := range lines {
 		if l, isc := &lines[i], c.sale.Lines[i].ISC; isc != nil && !p.included {
@@ -102,11 +104,14 @@ func (c *computation) taxLines(claims []claim) {
 			l.Value += l.excise()
 		}
 	}
-	p.levy(lines, false, p.taxOn, claims)
-	p.levy(lines, true, p.taxOn, claims)
+	p.levy(lines, false, p.taxOn)
+	p.levy(lines, true, p.taxOn)
 
 	for i := range lines {
 		l, sold := &lines[i], &c.sale.Lines[i]
+		if sold.isPart() {
+			continue
+		}
 		if sold.ISC != nil && p.included {
 			l.setExcise(sold.ISC.on(l.Value, l.Quantity, true))
 		}
@@ -147,11 +152,11 @@ func (c *computation) vetLine(i int, l *Line) {
 	charged := l.TaxBase() + l.Tax() + l.ICBPER
 	switch {
 	case l.Excise != nil && l.Value <= 0, l.UnitValue.Sign() < 0:
-		c.refuseLine(i, "isc", "The ISC of %s takes up the whole price, which includes it. Correct the ISC, or price the lines by unit_value.", l.excise())
+		c.refuseLine(i, "/isc", "The ISC of %s takes up the whole price, which includes it. Correct the ISC, or price the lines by unit_value.", l.excise())
 	case !charged.Fits() || !orZero(l.Excise).Base.Fits() || !l.UnitPrice.Fits() || !charged.Decimal().Div(l.Quantity).Fits():
 		c.refuseLine(i, field, "With its taxes, the line is past SUNAT's 12 whole digits. Correct the quantity or the price.")
 	case l.Quantity.Cmp(safeQuantity) > 0 && !(near(l.Quantity.Times(l.UnitValue)-l.Discount, l.Value) && l.unitValueHolds()):
-		c.refuseLine(i, "quantity", unitValueTooCoarse)
+		c.refuseLine(i, "/quantity", unitValueTooCoarse)
 	}
 }
 

@@ -105,6 +105,7 @@ func TestAmounts(t *testing.T) {
 	const advance = `'prepayments':[{'type':'factura','series':'F900','number':7,'amount':%s}]`
 	for _, c := range []struct{ name, sale, want string }{
 		{"tax is rounded once", repeated(`{'unit_price':10}`, 250), "taxed=2118.64 igv=381.36 payable=2500.00"},
+		{"values of a cent are taxed together", repeated(`{'unit_value':0.01}`, 999), "taxed=9.99 igv=1.80"},
 		{"a gift's price includes tax", `'lines':[{'unit_price':11.80,'affectation':'11'}]`, "free=10.00 free_igv=1.80 igv=0.00 payable=0.00"},
 		{"a free bag is taxed", `'lines':[{'unit_price':0.10,'affectation':'15','plastic_bag':true}]`, "icbper=0.50 payable=0.50"},
 		{"a bag in dollars", `'currency':'USD','exchange_rate':3.75,'lines':[{'unit_price':1,'plastic_bag':true}]`, "icbper=0.13"},
@@ -139,6 +140,13 @@ func TestAmounts(t *testing.T) {
 		{"one bad line hides no other", `'lines':[{'quantity':0,'unit_price':5},{'unit_price':5,'discount':{'amount':6}}],'expected_total':6`, "/lines/0/quantity /lines/1/discount"},
 	} {
 		t.Run(c.name, func(t *testing.T) { expect(t, receipttest.Setting(), request(t, c.sale), c.want) })
+	}
+}
+
+func TestSaleInSolesKeepsNoExchangeRate(t *testing.T) {
+	d := expect(t, receipttest.Setting(), request(t, `'exchange_rate':3.75,'lines':[{'unit_price':5}]`), "payable=5.00")
+	if !d.ExchangeRate.IsZero() {
+		t.Errorf("the rate is %s", d.ExchangeRate)
 	}
 }
 

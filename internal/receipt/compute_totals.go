@@ -36,9 +36,6 @@ func (c *computation) computeAmounts() bool {
 	if c.unsound {
 		return false
 	}
-	if d.Type.IsNote() && d.SellsRice() && d.ReasonCode != exportReason {
-		d.ReasonCode = riceReason // SUNAT takes no other on a note that bears IVAP (3230).
-	}
 	d.AmountInWords = amountInWords(d.Totals.Payable, d.Currency)
 	c.addLegends()
 	return true
@@ -53,13 +50,12 @@ func (c *computation) sell() {
 		return
 	}
 	c.chooseRate()
-	claims := make([]claim, 0, len(d.Lines))
 	if c.sale.Discount != nil {
-		if c.shareDiscount(claims); c.unsound {
+		if c.shareDiscount(); c.unsound {
 			return
 		}
 	}
-	if c.taxLines(claims); c.unsound {
+	if c.taxLines(); c.unsound {
 		return
 	}
 	if c.sumLines(); c.unsound {
@@ -135,7 +131,7 @@ func (c *computation) settle() {
 		c.needAmount("/perception", t.Perception, d.Perception.Total)
 	}
 	if c.sale.reschedules() {
-		t.NetPending = d.installmentsSum()
+		t.NetPending = c.sale.installmentsSum()
 	}
 }
 

@@ -2,19 +2,10 @@ package receipt
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/unavez/unavez/internal/decimal"
-	"github.com/unavez/unavez/internal/fault"
 )
-
-// The credit reasons that the arithmetic tells apart.
-const (
-	otherReason      = "10"
-	rescheduleReason = "13"
-)
-
-// reschedules reports whether the sale is a credit note that only changes installments.
-func (s *Sale) reschedules() bool { return s.Type == CreditNote && s.ReasonCode == rescheduleReason }
 
 // reschedule gives the note the one line, worth nothing, that the XML needs.
 func (c *computation) reschedule() {
@@ -24,90 +15,75 @@ func (c *computation) reschedule() {
 }
 
 // creditParts computes a credit note for all of the original's lines or for parts of them.
+// Lines described beside those are taxed apart, so that the parts still add up to the whole.
 func (c *computation) creditParts() {
-	if c.original == nil || c.unsound {
+	if c.original == nil {
 		c.unsound = true // Sale.check has said why.
 		return
 	}
-	d, g := c.document, newLedger(c.setting.Original)
-	d.TaxRate, d.TaxIncluded = c.original.TaxRate, c.original.TaxIncluded
-	c.takeParts(g)
-	if c.exceeds != nil {
+	d := c.document
+	d.TaxRate = c.original.TaxRate
+	if c.priceLines(); c.unsound {
 		return
 	}
-	claims := make([]claim, 0, len(d.Lines))
-	for _, free := range []bool{false, true} {
-		d.pricing().levy(d.Lines, free, func(decimal.Money) decimal.Money { return g.taxDue(free) }, claims)
+	c.taxLines()
+
+	g := newLedger(c.setting.Original)
+	parts := c.takeParts(g)
+	if c.unsound || c.exceeds != nil {
+		return
 	}
-	for i := range d.Lines {
-		l := &d.Lines[i]
-		if l.excise() > l.Value {
-			l.setExcise(l.Excise.scaled(l.Value))
-		}
-		l.Value -= l.excise()
-		l.addUp()
-	}
+	g.taxParts(parts)
+	service, rounding := g.charges(parts)
+
+	c.placeParts(parts)
 	c.sumLines()
-	g.shareCharges(&d.Totals)
+	d.Totals.ServiceCharge, d.Totals.Rounding = service, rounding
+	d.Totals.Payable += service + rounding
 }
 
-func (c *computation) takeParts(g *ledger) {
-	d := c.document
+// takeParts returns the parts that the sale names, or with no lines all of the original's.
+func (c *computation) takeParts(g *ledger) []Line {
+	parts := make([]Line, 0, cmp.Or(len(c.sale.Lines), len(g.lines)))
 	take := func(line int, quantity decimal.Decimal) {
 		if left := g.left[line].quantity; quantity.Cmp(left) > 0 || left.IsZero() {
 			c.exceed("Line %d of %s has a quantity of %s left to credit, out of %s. Credit what is left with lines of {line, quantity}.",
 				line+1, c.original.Label(), left, g.lines[line].Quantity)
 			return
 		}
-		d.Lines = append(d.Lines, g.take(line, quantity))
+		parts = append(parts, g.take(line, quantity))
 	}
 	if len(c.sale.Lines) == 0 {
-		d.Lines = make([]Line, 0, len(g.lines))
 		for line := range g.lines {
 			take(line, g.lines[line].Quantity)
 		}
 	}
 	for _, given := range c.sale.Lines {
-		line := *given.Line - 1
-		take(line, cmp.Or(orZero(given.Quantity), g.left[line].quantity))
-	}
-}
-
-// exceed records the first way in which a credit note does not fit in its original.
-func (c *computation) exceed(format string, args ...any) {
-	if c.exceeds == nil {
-		c.exceeds = fault.New(fault.CreditExceedsOriginal, format, args...)
-	}
-}
-
-// capCredit holds the live credit notes together to the original's total, and
-// to each of its bases and its IGV or IVAP within SUNAT's tolerance.
-func (c *computation) capCredit() {
-	whole, note := c.original.Totals.capped(), c.document.Totals.capped()
-	left := whole
-	for _, earlier := range c.setting.Original.Dependents {
-		if earlier.Type == CreditNote {
-			for i, amount := range earlier.Totals.capped() {
-				left[i] -= amount
-			}
+		if given.isPart() {
+			line := *given.Line - 1
+			take(line, cmp.Or(orZero(given.Quantity), g.left[line].quantity))
 		}
 	}
-	for i, name := range cappedNames {
-		slack, code := tolerance, "3503"
-		if i == 0 {
-			slack, code = 0, "3286"
-		} else if c.sale.ReasonCode == otherReason {
-			return
-		}
-		if note[i] > max(0, left[i])+slack {
-			c.exceed("This note's %s is %s, but only %s of the %s in %s is left to credit (SUNAT %s). Lower the note, or give its lines the original's affectation.",
-				name, note[i], max(0, left[i]), whole[i], c.original.Label(), code)
+	return parts
+}
+
+// placeParts puts the parts where the sale has them among its described lines.
+func (c *computation) placeParts(parts []Line) {
+	d := c.document
+	d.TaxIncluded = c.original.TaxIncluded
+	if len(c.sale.Lines) == 0 {
+		d.Lines = parts
+	}
+	for i := range c.sale.Lines {
+		if c.sale.Lines[i].isPart() {
+			d.Lines[i], parts = parts[0], parts[1:]
 		}
 	}
 }
 
-var cappedNames = [...]string{"payable", "taxed", "exempt", "unaffected", "export", "free", "free_igv", "igv", "ivap"}
-
-func (t *Totals) capped() [len(cappedNames)]decimal.Money {
-	return [...]decimal.Money{t.Payable, t.Taxed, t.Exempt, t.Unaffected, t.Export, t.Free, t.FreeIGV, t.IGV, t.IVAP}
+// Annulled reports whether credit notes have undone a document, which frees the advances that it deducted.
+func (r *Related) Annulled() bool {
+	return newLedger(r).exhausted() || slices.ContainsFunc(r.Dependents, func(note *Document) bool {
+		return note.Type == CreditNote && slices.Contains(annulmentReasons, note.ReasonCode) && note.Totals.Payable == r.Document.Totals.Payable
+	})
 }

@@ -12,7 +12,7 @@ type ledger struct {
 	// lines are the original's, net of its prepayments; left matches them.
 	lines []Line
 	left  []remainder
-	// credited sums the notes that are made of parts.
+	// credited sums the parts in earlier notes, with their charges.
 	credited Totals
 }
 
@@ -24,24 +24,36 @@ type remainder struct {
 
 func newLedger(original *Related) *ledger {
 	g := &ledger{original: original.Document, lines: original.Document.creditableLines()}
-	p := g.original.pricing()
 	g.left = make([]remainder, len(g.lines))
 	for i := range g.lines {
-		l := &g.lines[i]
-		g.left[i] = remainder{l.Quantity, p.amountOf(l), l.excise(), l.Discount, l.ICBPER}
+		g.left[i] = g.measure(&g.lines[i])
 	}
 	for _, note := range original.Dependents {
-		if note.Type == CreditNote && note.Lines[0].Line > 0 {
-			for i := range note.Lines {
-				l := &note.Lines[i]
-				g.left[l.Line-1].subtract(remainder{l.Quantity, p.amountOf(l), l.excise(), l.Discount, l.ICBPER})
-				g.credited.addLine(l)
-			}
-			g.credited.ServiceCharge += note.Totals.ServiceCharge
-			g.credited.Payable += note.Totals.ServiceCharge + note.Totals.Rounding
+		if note.Type == CreditNote {
+			g.enter(note)
 		}
 	}
 	return g
+}
+
+// enter takes an earlier note's parts, if it has any, off what is left.
+func (g *ledger) enter(note *Document) {
+	hasParts := false
+	for i := range note.Lines {
+		if l := &note.Lines[i]; l.Line > 0 {
+			hasParts = true
+			g.left[l.Line-1].subtract(g.measure(l))
+			g.credited.addLine(l)
+		}
+	}
+	if hasParts {
+		g.credited.ServiceCharge += note.Totals.ServiceCharge
+		g.credited.Payable += note.Totals.ServiceCharge + note.Totals.Rounding
+	}
+}
+
+func (g *ledger) measure(l *Line) remainder {
+	return remainder{l.Quantity, g.original.pricing().amountOf(l), l.excise(), l.Discount, l.ICBPER}
 }
 
 func (r *remainder) subtract(part remainder) {
@@ -64,6 +76,21 @@ func (g *ledger) take(line int, quantity decimal.Decimal) Line {
 		part.setExcise(part.Excise.scaled(taken.excise))
 	}
 	return part
+}
+
+// taxParts turns the amounts of the parts just taken into their values and taxes.
+func (g *ledger) taxParts(parts []Line) {
+	for _, free := range []bool{false, true} {
+		g.original.pricing().levy(parts, free, func(decimal.Money) decimal.Money { return g.taxDue(free) })
+	}
+	for i := range parts {
+		l := &parts[i]
+		if l.excise() > l.Value {
+			l.setExcise(l.Excise.scaled(l.Value))
+		}
+		l.Value -= l.excise()
+		l.addUp()
+	}
 }
 
 // taxDue returns the tax of the parts just taken, paid or free. It is the tax of
@@ -90,20 +117,22 @@ func (g *ledger) exhausted() bool {
 	return !slices.ContainsFunc(g.left, func(left remainder) bool { return left.quantity.Sign() > 0 })
 }
 
-// shareCharges adds to the totals of some parts their share of the service
-// charge. The last part takes what remains of it, and the original's rounding.
-func (g *ledger) shareCharges(t *Totals) {
-	whole, last := &g.original.Totals, g.exhausted()
-	service := min(whole.ServiceCharge, whole.ServiceCharge.Share(g.credited.Value()+t.Value(), whole.Value()))
-	if last {
-		service = whole.ServiceCharge
+// charges returns the share of the service charge that goes with the parts just
+// taken. The last part takes what remains of it, and the original's rounding.
+func (g *ledger) charges(parts []Line) (service, rounding decimal.Money) {
+	whole, last, credited := &g.original.Totals, g.exhausted(), g.credited
+	for i := range parts {
+		credited.addLine(&parts[i])
 	}
-	t.ServiceCharge = max(0, service-g.credited.ServiceCharge)
-	t.Payable += t.ServiceCharge
+	due := min(whole.ServiceCharge, whole.ServiceCharge.Share(credited.Value(), whole.Value()))
+	if last {
+		due = whole.ServiceCharge
+	}
+	service = max(0, due-credited.ServiceCharge)
 
 	// An earlier part takes as much of a rounding down as keeps it within the original.
-	if missing := whole.Payable - g.credited.Payable - t.Payable; last || missing < 0 {
-		t.Rounding = max(-tolerance, min(missing, tolerance))
-		t.Payable += t.Rounding
+	if missing := whole.Payable - credited.Payable - service; last || missing < 0 {
+		rounding = max(-mostRounding, min(missing, mostRounding))
 	}
+	return service, rounding
 }

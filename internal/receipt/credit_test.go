@@ -54,6 +54,26 @@ func TestCreditNotesInTurn(t *testing.T) {
 			{partCredit + `'lines':[{'unit_price':50}]`, exceeds},
 			{credit + `'reason_code':'10','lines':[{'unit_price':50}]`, "payable=50.00"},
 		},
+		"a note under reason 10 uses up no base": {
+			{`'lines':[{'unit_price':118},{'unit_price':50,'affectation':'20'}]`, "payable=168.00"},
+			{credit + `'reason_code':'10','lines':[{'unit_price':40}]`, "payable=40.00"}, {firstUnit, "payable=118.00"},
+		},
+		"no more IGV is given back than was charged": {
+			{`'lines':[{'unit_price':118},{'unit_price':50,'affectation':'20'}]`, "payable=168.00"},
+			{partCredit + `'lines':[{'unit_price':40}]`, "payable=40.00"}, {firstUnit, exceeds},
+		},
+		"rice is capped under reason 10 too, since it is issued under 12": {
+			{threeAtTen, "payable=30.00"}, {credit + `'reason_code':'10','lines':[{'unit_price':5,'affectation':'17'}]`, exceeds},
+		},
+		"the base of IVAP is no base of IGV": {
+			{`'lines':[{'unit_price':104,'affectation':'17'}]`, "ivap=4.00"}, {partCredit + `'lines':[{'unit_price':5}]`, exceeds},
+		},
+		"parts share a note with described lines": {
+			{`'lines':[{'quantity':3,'unit_price':10},{'unit_price':118}],'service_charge':{'percent':10}`, "service_charge=12.54 payable=160.54"},
+			{partCredit + `'lines':[{'unit_value':5},{'line':1,'quantity':1}]`, "taxed=13.47 igv=2.43 service_charge=0.85 payable=16.75"},
+			{partCredit + `'lines':[{'line':1}]`, "igv=3.05 service_charge=1.69 payable=21.69"},
+			{partCredit + `'lines':[{'line':2}]`, exceeds},
+		},
 		"another problem comes before the cap": {
 			{threeAtTen, "payable=30.00"}, {partCredit + `'series':'FC99','lines':[{'line':1,'quantity':4}]`, "/series"},
 		},
@@ -119,5 +139,29 @@ func TestOwnAdvanceIsDeductedUpToWhatIsLeft(t *testing.T) {
 	}
 	if got, want := advance.Dependents[0].Prepayments[0].Link, (receipt.Link{DocumentID: "F001-1", Type: receipt.Factura, Series: "F001", Number: 1}); got != want {
 		t.Errorf("the advance is %+v, want %+v", got, want)
+	}
+}
+
+func TestOnlyAWholeCreditAnnuls(t *testing.T) {
+	for name, c := range map[string]struct {
+		notes    []step
+		annulled bool
+	}{
+		"no note":                  {nil, false},
+		"the whole":                {[]step{{wholeCredit, "payable=20.00"}}, true},
+		"a part":                   {[]step{{firstUnit, "payable=10.00"}}, false},
+		"every part":               {[]step{{firstUnit, "payable=10.00"}, {firstUnit, "payable=10.00"}}, true},
+		"the whole, described":     {[]step{{wholeCredit + `,'lines':[{'unit_price':20}]`, "payable=20.00"}}, true},
+		"a discount of what's due": {[]step{{credit + `'reason_code':'04','lines':[{'unit_price':20}]`, "payable=20.00"}}, false},
+	} {
+		setting := receipttest.Setting()
+		final := `'lines':[{'quantity':2,'unit_price':15}],'prepayments':[{'series':'F900','number':7,'amount':10}]`
+		setting.Original = receipttest.Accepted(expect(t, setting, request(t, final), "payable=20.00"))
+		for _, note := range c.notes {
+			setting.Original.Dependents = append(setting.Original.Dependents, expect(t, setting, request(t, note.sale), note.want))
+		}
+		if got := setting.Original.Annulled(); got != c.annulled {
+			t.Errorf("%s: annulled is %t", name, got)
+		}
 	}
 }

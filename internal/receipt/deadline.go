@@ -10,13 +10,19 @@ const (
 
 // SendBy returns the last day on which SUNAT takes the document in time.
 func (d *Document) SendBy(bySummary bool) Date {
+	days, _ := daysToSend(d.InBoletaFamily(), bySummary)
+	return d.IssueDate.AddDays(days)
+}
+
+// daysToSend also returns the code with which SUNAT objects to a later day.
+func daysToSend(inBoletaFamily, bySummary bool) (days int, sunat string) {
 	switch {
-	case !d.InBoletaFamily():
-		return d.IssueDate.AddDays(facturaDays)
+	case !inBoletaFamily:
+		return facturaDays, "2108"
 	case bySummary:
-		return d.IssueDate.AddDays(summaryDays)
+		return summaryDays, "4443"
 	default:
-		return d.IssueDate.AddDays(boletaDays)
+		return boletaDays, "1079"
 	}
 }
 

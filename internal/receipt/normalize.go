@@ -56,6 +56,9 @@ func (c *Customer) normalize() {
 	c.Email = tidyLine(c.Email)
 }
 
+// IDNumber returns a buyer's number as documents hold it, so that a search for it as it was typed finds them.
+func IDNumber(typed string) string { return tidyID(typed) }
+
 func (l *SaleLine) normalize() {
 	l.Description = tidyParagraph(l.Description)
 	l.Unit = tidyUpper(l.Unit)
@@ -65,15 +68,23 @@ func (l *SaleLine) normalize() {
 	if l.ISC != nil {
 		l.ISC.System = tidyDigits(l.ISC.System, 2)
 	}
-	if l.Line == nil { // a part of the original's line has that line's unit and affectation
+	if !l.isPart() { // a part of the original's line has that line's unit and affectation
 		l.Unit = cmp.Or(l.Unit, "NIU")
 		l.Affectation = cmp.Or(l.Affectation, Taxed)
 	}
 }
 
+// normalize tells the type by the series, unless the type is given.
 func (l *Link) normalize() {
 	l.Type = tidyLower(l.Type)
 	l.Series = tidyUpper(l.Series)
+	switch {
+	case l.Type != "" || l.DocumentID != "":
+	case strings.HasPrefix(l.Series, "F"), l.Series == "E001":
+		l.Type = Factura
+	case strings.HasPrefix(l.Series, "B"), l.Series == "EB01":
+		l.Type = Boleta
+	}
 }
 
 // normalize tells a carrier's guide (31) from a sender's (09) by its series, unless the type is given.

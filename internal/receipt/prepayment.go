@@ -176,7 +176,7 @@ func (d *Document) retax(lines []Line) {
 		l := &lines[i]
 		l.Value, l.IGV, l.IVAP = l.TaxBase(), 0, 0
 	}
-	pricing{rate: d.TaxRate}.levy(lines, false, func(decimal.Money) decimal.Money { return d.Totals.IGV + d.Totals.IVAP }, nil)
+	pricing{rate: d.TaxRate}.levy(lines, false, func(decimal.Money) decimal.Money { return d.Totals.IGV + d.Totals.IVAP })
 	for i := range lines {
 		l := &lines[i]
 		l.Value -= l.excise()

@@ -96,8 +96,8 @@ type SaleISC struct {
 
 // Link points at another document: ours by id, or any by its name.
 type Link struct {
-	DocumentID string `json:"document_id,omitzero" doc:"Give this, or type, series and number."`
-	Type       Type   `json:"type,omitzero" enum:"factura,boleta"`
+	DocumentID string `json:"document_id,omitzero" doc:"Give this, or series and number."`
+	Type       Type   `json:"type,omitzero" enum:"factura,boleta" doc:"Default: by the series."`
 	Series     string `json:"series,omitzero"`
 	Number     int64  `json:"number,omitzero"`
 }

@@ -24,6 +24,14 @@ type Setting struct {
 	Unread fault.Problems
 }
 
+// originalOf returns the company's own document that a note modifies, or nil.
+func (s *Setting) originalOf(sale *Sale) *Document {
+	if !sale.Type.IsNote() || sale.Reference == nil || s.Original == nil {
+		return nil
+	}
+	return s.Original.Document
+}
+
 // Related is a document of the same company that a sale points at.
 type Related struct {
 	ID       string
@@ -32,4 +40,7 @@ type Related struct {
 	// Dependents are the documents, neither rejected nor cancelled, that point at
 	// this one: its notes, and the invoices that deduct it as an advance.
 	Dependents []*Document
+	// FreedBy are the ids of the credit notes that annulled invoices which deducted
+	// this advance. Those invoices are not among its Dependents.
+	FreedBy []string
 }

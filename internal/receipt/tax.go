@@ -1,6 +1,8 @@
 package receipt
 
 import (
+	"slices"
+
 	"github.com/unavez/unavez/internal/decimal"
 )
 
@@ -9,6 +11,9 @@ const taxFreeBase decimal.Money = 6
 
 // tolerance is how far SUNAT lets an amount be from the one it computes.
 const tolerance decimal.Money = 100
+
+// mostRounding is the largest cash rounding, up or down (3303).
+const mostRounding decimal.Money = 100
 
 var hundred = decimal.Int(100)
 
@@ -42,17 +47,19 @@ func (p pricing) amountOf(l *Line) decimal.Money {
 // levy works out the tax of the paid or the free lines, once for all of them,
 // and shares it out. It takes lines whose Value is their amount and leaves it
 // their base. due returns the tax of their sum.
-func (p pricing) levy(lines []Line, free bool, due func(sum decimal.Money) decimal.Money, claims []claim) {
+func (p pricing) levy(lines []Line, free bool, due func(sum decimal.Money) decimal.Money) {
 	var sum decimal.Money
-	claims = claims[:0]
+	var claims []claim
 	for i := range lines {
 		if l := &lines[i]; l.bearsTax(free) && l.Value > 0 {
-			// A line keeps a cent of value, without which SUNAT refuses it (3105).
-			c := claim{line: i, weight: l.Value, most: l.Value - 1}
+			c := claim{line: i, weight: l.Value, most: l.Value}
+			if p.included {
+				c.most-- // A line keeps a cent of value, without which SUNAT refuses it (3105).
+			}
 			if l.Value > taxFreeBase {
 				c.least = 1
 			}
-			claims = append(claims, c)
+			claims = append(slices.Grow(claims, len(lines)-i), c)
 			sum += l.Value
 		}
 	}
