@@ -79,6 +79,18 @@ func grouped(number string) string {
 // Count writes a whole number as 12,500.
 func Count(n int64) string { return grouped(strconv.FormatInt(n, 10)) }
 
+// Brief writes a round amount in few letters: 500, 20 mil, 1.5 M.
+func Brief(m decimal.Money) string {
+	switch size := max(m, -m); {
+	case size >= 1_000_000_00:
+		return Number((m / 1_000_000).Decimal()) + " M"
+	case size >= 1_000_00:
+		return Number((m / 1_000).Decimal()) + " mil"
+	default:
+		return Number(m.Decimal())
+	}
+}
+
 // Weekday writes a day's short name: lun.
 func Weekday(d receipt.Date) string {
 	return [...]string{"dom", "lun", "mar", "mié", "jue", "vie", "sáb"}[d.Start().Weekday()]

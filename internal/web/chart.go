@@ -104,7 +104,7 @@ func (c *chart) drawSales() {
 		return salesTop + int64(decimal.Money(salesHeight).Share(high-amount, high-low))
 	}
 	for level := low; level <= high; level += step {
-		c.Grid = append(c.Grid, gridLine{y(level), spanish.Count(int64(level / 100))})
+		c.Grid = append(c.Grid, gridLine{y(level), spanish.Brief(level)})
 	}
 	for i, day := range c.Days {
 		top, bottom := y(max(day.Sales, 0)), y(min(day.Sales, 0))
@@ -146,6 +146,3 @@ func (c *chart) drawOutcomes() {
 		stack(receipt.Rejected, day.Rejected)
 	}
 }
-
-// From is the first day shown.
-func (c chart) From() receipt.Date { return c.Days[0].Date }

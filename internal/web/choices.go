@@ -21,7 +21,7 @@ var choices = map[string]receipt.Catalog{
 	"affectation": catalog("10", "Gravado", "20", "Exonerado", "30", "Inafecto", "40", "Exportación", "17", "Arroz (IVAP)",
 		"15", "Gratuito, gravado", "21", "Gratuito, exonerado", "31", "Gratuito, inafecto"),
 	"perception":  catalog("", "Sin percepción", "51", "Venta interna (2%)", "52", "Combustible (1%)", "53", "A otro agente (0.5%)"),
-	"pricing":     catalog("", "Incluyen IGV", "excluded", "No incluyen IGV"),
+	"pricing":     catalog("", "Precios con IGV", "excluded", "Precios sin IGV"),
 	"regime":      catalog("general", "General", "restaurant", "Restaurante u hotel con tasa reducida"),
 	"delivery":    catalog("individual", "Una por una, al emitirlas", "summary", "En un resumen diario"),
 	"verdict":     catalog("", "Elige…", "accepted", "Figura como aceptado", "rejected", "No figura, o figura rechazado"),

@@ -13,6 +13,8 @@ type field struct {
 	Kind, Hint, Example           string
 	Options                       receipt.Catalog
 	Focused                       bool
+	// Narrow leaves the complaint to be written under the whole row.
+	Narrow bool
 }
 
 // Field starts a text field, which fieldFuncs then shape in a template's pipeline.
@@ -25,6 +27,7 @@ var fieldFuncs = template.FuncMap{
 	"hint":    func(hint string, f field) field { f.Hint = hint; return f },
 	"example": func(example string, f field) field { f.Example = example; return f },
 	"focus":   func(focused bool, f field) field { f.Focused = focused; return f },
+	"narrow":  func(f field) field { f.Narrow = true; return f },
 	"among":   among,
 	"choices": func(name string) receipt.Catalog { return choices[name] },
 }

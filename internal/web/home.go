@@ -81,19 +81,36 @@ func (h *home) addSeriesTasks(v *visit) error {
 		if err != nil {
 			return err
 		}
+		cause := spanish.Attention(series.Pause.Code)
 		h.Tasks = append(h.Tasks, task{
-			spanish.Attention(series.Pause.Code), "Serie " + series.Name + " en pausa · " + company.Issuer.LegalName,
-			seriesPath(series), "Reanudar la serie",
+			spanish.Notice{Title: "La serie " + series.Name + " está en pausa", Advice: cause.Title + ". " + cause.Advice},
+			company.Issuer.LegalName, seriesPath(series), "Reanudar la serie",
 		})
 	}
 	return nil
 }
 
+// addDocumentTasks passes over a rejected document that has been replaced, which keeps its attention for the record.
 func (h *home) addDocumentTasks(v *visit) error {
-	documents, err := v.read().Documents(v.scope(), store.DocumentFilter{Attention: store.AnyAttention}, store.Page{Limit: maxTasks + 1})
-	h.MoreTasks = len(documents) > maxTasks
-	for _, d := range documents[:min(len(documents), maxTasks)] {
+	documents, err := v.read().Documents(v.scope(), store.DocumentFilter{Attention: store.AnyAttention}, store.Page{Limit: pageSize})
+	if err != nil {
+		return err
+	}
+	room := maxTasks
+	for _, d := range documents {
+		replacementID, err := v.read().ReplacementID(d.ID)
+		switch {
+		case err != nil:
+			return err
+		case replacementID != "" && d.State.Attention.Code != receipt.Unconfirmed:
+			continue
+		case room == 0:
+			h.MoreTasks = true
+			return nil
+		}
+		room--
 		h.Tasks = append(h.Tasks, task{spanish.DocumentAttention(d.State), spanish.Name(d.Name) + " · RUC " + d.RUC, documentPath(d.ID), "Ver comprobante"})
 	}
-	return err
+	h.MoreTasks = len(documents) == pageSize
+	return nil
 }

@@ -57,6 +57,11 @@ func once[T any](v *visit, run change) (got answer[T], err error) {
 	}
 }
 
+// isReuse reports whether a form that was already sent came again with other values, in either dialect's words.
+func isReuse(err error) bool {
+	return fault.Is(err, fault.KeyReused) || fault.Is(err, fault.KeyConflict)
+}
+
 // submit makes a form's change and goes on to a path, or else shows the form again with the reason.
 func (v *visit) submit(run change, path string, done outcome, again handler) error {
 	if _, err := once[struct{}](v, run); err != nil {

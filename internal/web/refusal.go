@@ -52,7 +52,7 @@ func (v *visit) refuse(err error) {
 	observe.Refused(v.request.Context(), failure)
 	f.Refusal.status = failure.Status()
 	switch {
-	case failure.Code == fault.KeyReused || failure.Code == fault.KeyConflict:
+	case isReuse(err):
 		f.values.Set(keyField, rand.Text())
 	case f.Refusal.status == http.StatusConflict:
 		f.Refusal.Original = []string{failure.Detail}

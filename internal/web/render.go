@@ -77,8 +77,8 @@ var outcomeWords = map[outcome]string{
 	alreadyIssued: "Este formulario ya se había enviado. Este es su comprobante: no se emitió otro.",
 	saved:         "Cambios guardados.",
 	revoked:       "Clave revocada.",
-	cancelAsked:   "Pediste la anulación. El servidor la informa a SUNAT en unos minutos.",
-	retried:       "Se intentará de nuevo ahora.",
+	cancelAsked:   "Anulación solicitada.",
+	retried:       "Reintento solicitado.",
 	deleted:       "Webhook eliminado.",
 }
 

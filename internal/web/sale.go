@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -124,6 +125,10 @@ func (v *visit) issue(sale receipt.Sale, replaced *store.Document) error {
 	switch {
 	case fault.Is(err, fault.ExternalIDConflict):
 		return v.finish(documentPath(fault.From(err).DocumentID), alreadyIssued)
+	case isReuse(err):
+		holders, lookErr := v.read().ExternalIDHolders(v.scope(), []string{*sale.ExternalID})
+		fault.From(err).DocumentID = holders[*sale.ExternalID]
+		return cmp.Or(lookErr, err)
 	case err != nil:
 		return err
 	case got.replayed:

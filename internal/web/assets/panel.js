@@ -1,4 +1,4 @@
-// Three comforts. Every page works without them.
+// Comforts. Every page works without them.
 "use strict";
 
 // Totals as one types. The server does the arithmetic, so they are the document's.
@@ -37,6 +37,9 @@ if (waiting) {
   };
   watch().catch(() => {});
 }
+
+// A second click would find the sign-in link spent by the first.
+document.querySelector("form[data-single]")?.addEventListener("submit", (event) => (event.submitter.disabled = true));
 
 // The clipboard exists only over HTTPS and on localhost.
 for (const button of navigator.clipboard ? document.querySelectorAll("[data-copy]") : []) {
