@@ -72,7 +72,8 @@ func ParseAmount(typed, currency string) (decimal.Money, Complaint) {
 	return number.Money(), complaint
 }
 
-var thousandsByPoint = regexp.MustCompile(`^[^.,]*\.\d{3}$`)
+// thousandsByPoint is 1.250, with no other group before it.
+var thousandsByPoint = regexp.MustCompile(`^\D*\d+\.\d{3}$`)
 
 // ParseDate reads a day as a browser's calendar sends it, or as Peru writes it.
 func ParseDate(typed string) (receipt.Date, Complaint) {
