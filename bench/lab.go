@@ -4,23 +4,16 @@ import (
 	"crypto/rand"
 	"crypto/rsa"
 	"errors"
-	"os"
-	"path/filepath"
 	"time"
 
-	"github.com/unavez/unavez/e2e/process"
+	"github.com/unavez/unavez/bench/rig"
 )
-
-// errUnavailable marks a work that this machine lacks the tools for.
-var errUnavailable = errors.New("not measured")
 
 // lab holds what the measurements share.
 type lab struct {
-	folder string
-	span   time.Duration
-	key    *rsa.PrivateKey
-	// binaries are built on first use, by their build flag.
-	binaries map[string]string
+	*rig.Lab
+	span time.Duration
+	key  *rsa.PrivateKey
 }
 
 func newLab(span time.Duration) (*lab, error) {
@@ -28,56 +21,39 @@ func newLab(span time.Duration) (*lab, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Not the temporary folder, which may be in memory and make every sync free.
-	folder, err := os.MkdirTemp(".", ".bench-")
-	if err != nil {
-		return nil, err
-	}
-	folder, err = filepath.Abs(folder)
-	return &lab{folder: folder, span: span, key: key, binaries: map[string]string{}}, err
+	shared, err := rig.NewLab()
+	return &lab{Lab: shared, span: span, key: key}, err
 }
 
-func (l *lab) close() { os.RemoveAll(l.folder) }
-
-func (l *lab) binary(buildFlag string) (string, error) {
-	if path, built := l.binaries[buildFlag]; built {
-		return path, nil
-	}
-	path := filepath.Join(l.folder, "unavez"+buildFlag)
-	if buildFlag == "" {
-		if err := process.Build(path); err != nil {
-			return "", err
-		}
-	} else if err := process.Build(path, buildFlag); err != nil {
-		return "", errors.Join(errUnavailable, err)
-	}
-	l.binaries[buildFlag] = path
-	return path, nil
+// server is a running installation, and how long a load on it lasts.
+type server struct {
+	*rig.Server
+	span time.Duration
 }
 
 // sample is one measurement of a work.
 type sample struct {
-	timing
+	rig.Timing
 	// r is the mean of R just before and just after.
 	r float64
 }
 
 // measure runs a work on a server of its own. The sample is empty if the work is unavailable.
 func (l *lab) measure(w work) (sample, error) {
-	s, err := l.start(w.setup)
-	if errors.Is(err, errUnavailable) {
+	s, err := l.Start(w.setup)
+	if errors.Is(err, rig.ErrUnavailable) {
 		return sample{}, nil
 	}
 	if err != nil {
 		return sample{}, err
 	}
-	defer s.close()
-	timedPart, err := w.prepare(s)
+	defer s.Close()
+	timedPart, err := w.prepare(&server{s, l.span})
 	if err != nil {
 		return sample{}, err
 	}
-	before, errBefore := signaturesPerSecond(l.key)
+	before, errBefore := rig.SignaturesPerSecond(l.key)
 	timed, err := timedPart()
-	after, errAfter := signaturesPerSecond(l.key)
+	after, errAfter := rig.SignaturesPerSecond(l.key)
 	return sample{timed, (before + after) / 2}, errors.Join(errBefore, err, errAfter)
 }

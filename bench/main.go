@@ -38,7 +38,7 @@ func run(o options) error {
 	if err != nil {
 		return err
 	}
-	defer lab.close()
+	defer lab.Close()
 	chosen := slices.DeleteFunc(works(), func(w work) bool { return !o.only.MatchString(w.name) })
 	samples := make([][]sample, len(chosen))
 	for round := range o.rounds {

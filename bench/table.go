@@ -8,24 +8,24 @@ import (
 )
 
 func printTable(chosen []work, samples [][]sample) {
-	measured := slices.DeleteFunc(slices.Concat(samples...), func(s sample) bool { return s.count == 0 })
+	measured := slices.DeleteFunc(slices.Concat(samples...), func(s sample) bool { return s.Count == 0 })
 	r := median(measured, func(s sample) float64 { return s.r })
 	cores := runtime.GOMAXPROCS(0)
 	fmt.Printf("R = %.0f signatures a second on %d cores; one takes %.2f ms.\n\n", r, cores, float64(cores)*1000/r)
 	fmt.Println("| Work | Per second | Ratio to R | p50 ms | p99 ms | Target |")
 	fmt.Println("|---|--:|--:|--:|--:|---|")
 	for i, w := range chosen {
-		if samples[i][0].count == 0 {
+		if samples[i][0].Count == 0 {
 			fmt.Printf("| %s | not measured: this machine lacks what it needs | | | | |\n", w.name)
 			continue
 		}
 		got := figures{
-			rate:  median(samples[i], sample.rate),
-			ratio: median(samples[i], func(s sample) float64 { return s.rate() / s.r }),
-			p50:   median(samples[i], func(s sample) time.Duration { return s.percentile(0.5) }),
-			p99:   median(samples[i], func(s sample) time.Duration { return s.percentile(0.99) }),
+			rate:  median(samples[i], sample.Rate),
+			ratio: median(samples[i], func(s sample) float64 { return s.Rate() / s.r }),
+			p50:   median(samples[i], func(s sample) time.Duration { return s.Percentile(0.5) }),
+			p99:   median(samples[i], func(s sample) time.Duration { return s.Percentile(0.99) }),
 			p50InSignatures: median(samples[i], func(s sample) float64 {
-				return s.percentile(0.5).Seconds() * s.r / float64(cores)
+				return s.Percentile(0.5).Seconds() * s.r / float64(cores)
 			}),
 		}
 		fmt.Printf("| %s | %.0f | %.3f | %s | %s | %s |\n", w.name, got.rate, got.ratio, inMillis(got.p50), inMillis(got.p99), w.target.judge(got))

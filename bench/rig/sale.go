@@ -1,4 +1,4 @@
-package main
+package rig
 
 import (
 	"crypto/rand"
@@ -12,14 +12,14 @@ var (
 	traits = strings.Fields("extra premium económico industrial escolar clásico familiar reforzado natural importado")
 )
 
-// freshName is as random as the UUIDs that callers use for keys and sales.
-func freshName() string { return rand.Text() }
+// FreshName is as random as the UUIDs that callers use for keys and sales.
+func FreshName() string { return rand.Text() }
 
-// sales are bodies whose words, quantities and prices differ, and change with every run.
-type sales []string
+// Sales are bodies whose words, quantities and prices differ, and change with every run.
+type Sales []string
 
-func newSales(documentType string, lines int) sales {
-	bodies := make(sales, 64)
+func NewSales(documentType string, lines int) Sales {
+	bodies := make(Sales, 64)
 	for i := range bodies {
 		items := make([]string, lines)
 		for j := range items {
@@ -33,7 +33,7 @@ func newSales(documentType string, lines int) sales {
 	return bodies
 }
 
-// body returns the nth sale under an external id.
-func (s sales) body(n int, externalID string) string {
+// Body returns the nth sale under an external id.
+func (s Sales) Body(n int, externalID string) string {
 	return `{"external_id":"` + externalID + `",` + s[n%len(s)]
 }

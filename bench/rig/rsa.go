@@ -1,4 +1,4 @@
-package main
+package rig
 
 import (
 	"crypto"
@@ -10,12 +10,12 @@ import (
 
 const rsaSpan = 300 * time.Millisecond
 
-// signaturesPerSecond measures R.
-func signaturesPerSecond(key *rsa.PrivateKey) (float64, error) {
+// SignaturesPerSecond measures R.
+func SignaturesPerSecond(key *rsa.PrivateKey) (float64, error) {
 	digest := sha256.Sum256(nil)
-	timed, err := repeat(runtime.GOMAXPROCS(0), during(rsaSpan), func(int, int) error {
+	timed, err := Repeat(runtime.GOMAXPROCS(0), During(rsaSpan), func(int, int) error {
 		_, err := rsa.SignPKCS1v15(nil, key, crypto.SHA256, digest[:])
 		return err
 	})
-	return timed.rate(), err
+	return timed.Rate(), err
 }

@@ -1,4 +1,4 @@
-package main
+package rig
 
 import (
 	"bufio"
@@ -9,9 +9,9 @@ import (
 	"strings"
 )
 
-// conn is one keep-alive HTTP connection. It skips net/http's Transport because
+// Conn is one keep-alive HTTP connection. It skips net/http's Transport because
 // the load shares its cores with the server, and should take as little as it can.
-type conn struct {
+type Conn struct {
 	socket  net.Conn
 	reader  *bufio.Reader
 	headers string
@@ -19,15 +19,15 @@ type conn struct {
 	body    bytes.Buffer
 }
 
-// dial opens a connection that sends the same header lines with every request.
-func dial(url, headers string) (*conn, error) {
+// Dial opens a connection that sends the same header lines with every request.
+func Dial(url, headers string) (*Conn, error) {
 	host := strings.TrimPrefix(url, "http://")
 	socket, err := net.Dial("tcp", host)
-	return &conn{socket: socket, reader: bufio.NewReaderSize(socket, 64<<10), headers: "Host: " + host + "\r\n" + headers}, err
+	return &Conn{socket: socket, reader: bufio.NewReaderSize(socket, 64<<10), headers: "Host: " + host + "\r\n" + headers}, err
 }
 
-// do returns a successful response's body, which is valid until the next call.
-func (c *conn) do(method, path, idempotencyKey, body string) ([]byte, error) {
+// Do returns a successful response's body, which is valid until the next call.
+func (c *Conn) Do(method, path, idempotencyKey, body string) ([]byte, error) {
 	c.request = fmt.Appendf(c.request[:0], "%s %s HTTP/1.1\r\n%s", method, path, c.headers)
 	if method == http.MethodPost {
 		c.request = fmt.Appendf(c.request, "Idempotency-Key: %s\r\nContent-Type: application/json\r\nContent-Length: %d\r\n", idempotencyKey, len(body))
@@ -50,9 +50,12 @@ func (c *conn) do(method, path, idempotencyKey, body string) ([]byte, error) {
 	return c.body.Bytes(), nil
 }
 
-func (c *conn) get(path string) ([]byte, error) { return c.do(http.MethodGet, path, "", "") }
+func (c *Conn) Get(path string) ([]byte, error) { return c.Do(http.MethodGet, path, "", "") }
 
-// post sends a change under a fresh key.
-func (c *conn) post(path, body string) ([]byte, error) {
-	return c.do(http.MethodPost, path, freshName(), body)
+// Post sends a change under a fresh key.
+func (c *Conn) Post(path, body string) ([]byte, error) {
+	return c.Do(http.MethodPost, path, FreshName(), body)
 }
+
+// Close hangs up.
+func (c *Conn) Close() { c.socket.Close() }
