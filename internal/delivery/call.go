@@ -66,7 +66,7 @@ func (s *Service) record(ctx context.Context, c *call, r result, apply func(*boo
 		return err
 	}
 	change := func(b *book) error {
-		if err := b.tx.FinishAttempt(r.id, r.outcome, packed, b.now); err != nil {
+		if found, err := b.tx.FinishAttempt(r.id, r.outcome, packed, b.now); err != nil || !found {
 			return err
 		}
 		if err := b.weigh(r); err != nil {

@@ -54,7 +54,10 @@ func (s *Service) signSummary(q store.Queries, c *call) (xml []byte, err error) 
 	if err := s.DB.Write(func(tx *store.Tx) error { return tx.AddSummaryXML(c.summary.ID, packed) }); err != nil {
 		return nil, err
 	}
-	return q.SummaryXML(c.summary.ID)
+	if xml, err = q.SummaryXML(c.summary.ID); err == nil && xml == nil {
+		err = errOvertaken
+	}
+	return xml, err
 }
 
 func (b *book) applyToSummary(c *call, r result) error {

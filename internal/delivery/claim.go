@@ -19,7 +19,7 @@ func laneName(company store.Scope) string { return company.CompanyID + " " + str
 func (s *Service) DueLanes(ctx context.Context) ([]string, error) {
 	q, now := s.DB.Read(ctx), s.Now()
 	heads, err := q.Heads("", now)
-	if err != nil || len(heads) == 0 {
+	if err != nil {
 		return nil, err
 	}
 	held, err := q.HeldCompanies()

@@ -58,9 +58,16 @@ func (tx *Tx) BeginAttempt(subjectID string, operation sunat.Operation, now time
 		id, subjectID, operation, millis{&now})
 }
 
-func (tx *Tx) FinishAttempt(id string, outcome sunat.Outcome, reply PackedReply, now time.Time) error {
-	return tx.send(`UPDATE attempts SET finished_at = $2, outcome = $3, reply = $4, cdr = $5 WHERE id = $1`,
-		id, millis{&now}, outcome, []byte(reply.rest), reply.cdr)
+// FinishAttempt reports false if a restore has removed the attempt. Only SQLite
+// is restored under a running server, so PostgreSQL is spared the round trip.
+func (tx *Tx) FinishAttempt(id string, outcome sunat.Outcome, reply PackedReply, now time.Time) (found bool, err error) {
+	const finish = `UPDATE attempts SET finished_at = $2, outcome = $3, reply = $4, cdr = $5 WHERE id = $1`
+	args := []any{id, millis{&now}, outcome, []byte(reply.rest), reply.cdr}
+	if tx.postgres {
+		return true, tx.send(finish, args...)
+	}
+	finished, err := tx.exec(finish, args...)
+	return finished == 1, err
 }
 
 // Attempts lists the calls about a summary, or about a document and the summaries that have held it.

@@ -123,7 +123,7 @@ func (q Queries) SummaryXML(id string) ([]byte, error) {
 
 // AddSummaryXML keeps the first bytes that it is given.
 func (tx *Tx) AddSummaryXML(id string, xml Packed) error {
-	return tx.send(`INSERT INTO summary_bodies (id, xml) VALUES ($1, $2) ON CONFLICT DO NOTHING`, id, []byte(xml))
+	return tx.send(`INSERT INTO summary_bodies (id, xml) SELECT id, $2 FROM summaries WHERE id = $1 ON CONFLICT DO NOTHING`, id, []byte(xml))
 }
 
 // AddSummary numbers and stores a summary of a locked company, and hands it its documents.
