@@ -165,7 +165,6 @@ func (s *storm) checkEvents(c caller, documents []view.Document) {
 			s.t.Errorf("%s is %s after the events %v", d.Label(), d.Status, verdicts[d.ID])
 		}
 	}
-	// A delivery that a dead node held comes again only when its lease ends.
 	for _, event := range events {
 		eventually(s.t, "the webhook to hear of "+event.ID, func() bool {
 			_, heard := s.listener.hooked.Load(event.ID)

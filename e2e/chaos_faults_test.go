@@ -60,7 +60,7 @@ func (s *storm) kill() {
 
 func (s *storm) freeze(length time.Duration) {
 	victim := s.midTraffic().node.Load()
-	sendSignal(s.t, victim, syscall.SIGSTOP)
+	sendSignal(s.t, victim.Process, syscall.SIGSTOP)
 	eventually(s.t, "the node to freeze", func() bool {
 		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", victim.Pid))
 		return strings.Contains(string(status), "(stopped)")
@@ -69,7 +69,7 @@ func (s *storm) freeze(length time.Duration) {
 	for end := time.Now().Add(length); time.Now().Before(end); time.Sleep(50 * time.Millisecond) {
 		s.tills.offer()
 	}
-	sendSignal(s.t, victim, syscall.SIGCONT)
+	sendSignal(s.t, victim.Process, syscall.SIGCONT)
 }
 
 func (s *storm) cutClients() {

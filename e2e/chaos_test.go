@@ -18,7 +18,7 @@ var (
 
 // TestChaos has clients issue, credit and cancel through every fault that we can cause, and then audits what is left.
 func TestChaos(t *testing.T) {
-	testenv.Program(t, "prlimit")
+	testenv.Program(t, "prlimit") // and so Linux
 	t.Run("sqlite", func(t *testing.T) {
 		t.Parallel()
 		newStorm(t, nil).run()
@@ -86,7 +86,9 @@ func (s *storm) run() {
 	s.t.Logf("seed %d, %v of faults", *chaosSeed, time.Since(started).Round(time.Second))
 	s.sunat.setFaults(`{"fault": "none"}`)
 	s.audit()
-	s.checkFaultsHappened()
+	if !s.t.Failed() {
+		s.checkFaultsHappened()
+	}
 }
 
 // What a run counts. Each is counted where its effect is seen, not where it is asked for.
@@ -118,7 +120,7 @@ func (s *storm) checkFaultsHappened() {
 		required = append(required, commitCutBefore, commitCutAfter, fastRestart, crashRestart)
 	}
 	for _, what := range required {
-		if s.t.Logf("%6d %s", s.seen.of(what), what); s.seen.of(what) == 0 && !s.t.Failed() {
+		if s.t.Logf("%6d %s", s.seen.of(what), what); s.seen.of(what) == 0 {
 			s.t.Errorf("the run had no %s", what)
 		}
 	}

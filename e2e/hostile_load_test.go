@@ -4,6 +4,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -64,31 +65,45 @@ func TestHostileCrowdOfLargestBodiesFitsInMemory(t *testing.T) {
 	})
 }
 
-// stall opens requests that send part of a body and then nothing, until hangUp is called.
-func (c caller) stall(count int, framing, part string) (hangUp func()) {
+// stall opens requests that send some bytes of a body and then do nothing.
+func (c caller) stall(count, bodyLength int, sent string) (conns []net.Conn) {
 	c.t.Helper()
-	var conns []net.Conn
-	hangUp = func() {
-		for _, conn := range conns {
-			conn.Close()
-		}
-	}
-	c.t.Cleanup(hangUp)
+	c.t.Cleanup(func() { hangUpAll(conns) })
 	for range count {
-		conn, err := c.openPost(framing)
+		conn, err := c.openPost("Content-Length: " + strconv.Itoa(bodyLength))
 		if err != nil {
 			c.t.Fatal(err)
 		}
 		conns = append(conns, conn)
-		io.WriteString(conn, part)
+		io.WriteString(conn, sent)
 	}
-	return hangUp
+	return conns
+}
+
+func hangUpAll(conns []net.Conn) {
+	for _, conn := range conns {
+		conn.Close()
+	}
+}
+
+// A refusal waits in memory for as long as its client does not read it.
+func TestHostileClientsThatNeverReadFitInMemory(t *testing.T) {
+	node := newInstall(t).serve()
+	for _, body := range []string{`{"` + strings.Repeat("~", bodyLimit-10) + `":0}`, "{" + numbered(`"%x":0`, 5000) + "}"} {
+		for _, conn := range node.demo().stall(200, len(body), body) {
+			// Its first byte shows that the answer has been made.
+			if _, err := conn.Read(make([]byte, 1)); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	node.checkPeakMemory(512)
 }
 
 func TestHostileStalledUploadsShedOnlyLargeBodies(t *testing.T) {
 	t.Parallel()
 	c := newInstall(t).serve().demo()
-	hangUp := c.stall(6, "Content-Length: 2097152", strings.Repeat(" ", 40<<10))
+	stalled := c.stall(6, bodyLimit, strings.Repeat(" ", 40<<10))
 	var answer reply
 	eventually(t, "a large body to be shed", func() bool {
 		answer = c.upload(filledToTheLimit(factura()), false)
@@ -96,21 +111,21 @@ func TestHostileStalledUploadsShedOnlyLargeBodies(t *testing.T) {
 	})
 	answer.wasShed()
 	c.issue(factura())
-	hangUp()
+	hangUpAll(stalled)
 	c.upload(filledToTheLimit(factura()), false).is(http.StatusCreated)
 }
 
 func TestHostileFloodOfRequestsIsShed(t *testing.T) {
 	node := newInstall(t).serve("--log-level", "warn")
 	c := node.demo()
-	hangUp := c.stall(4200, "Content-Length: 100", "{")
+	stalled := c.stall(4200, 100, "{")
 	var answer reply
 	eventually(t, "a request to be shed", func() bool {
 		answer = c.get("/v1/companies")
 		return answer.status != http.StatusOK
 	})
 	answer.wasShed()
-	hangUp()
+	hangUpAll(stalled)
 	c.retry("after", "/v1/documents", factura()).is(http.StatusCreated)
 	node.checkPeakMemory(512)
 }

@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"net/http"
+	"os"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -94,13 +95,13 @@ func TestNodesTakeOverTheLocksOfOneThatFrozeMidCommit(t *testing.T) {
 	defer release()
 	first := inBackground(func() reply { return c.postWithKey("sale", "/v1/documents", factura()) })
 	<-held
-	sendSignal(t, frozen.Process, syscall.SIGSTOP)
+	sendSignal(t, frozen.Process.Process, syscall.SIGSTOP)
 
 	started := time.Now()
 	answer := other.retry("sale", "/v1/documents", factura()).is(http.StatusCreated)
 	t.Logf("the other node issued after %v", time.Since(started))
 	release()
-	sendSignal(t, frozen.Process, syscall.SIGCONT)
+	sendSignal(t, frozen.Process.Process, syscall.SIGCONT)
 	(<-first).refused(http.StatusServiceUnavailable, fault.DatabaseUnavailable)
 	again := c.retry("sale", "/v1/documents", factura())
 	if documents := other.documents(""); again.body != answer.body || len(documents) != 1 || documents[0].Number != 1 {
@@ -108,7 +109,35 @@ func TestNodesTakeOverTheLocksOfOneThatFrozeMidCommit(t *testing.T) {
 	}
 }
 
-func sendSignal(t *testing.T, p *process.Process, signal syscall.Signal) {
+func TestNodesStartThoughOneFrozeWithTheMigrationLock(t *testing.T) {
+	t.Parallel()
+	in := newPostgresInstall(t)
+	awaitLock := func(granted bool) {
+		eventually(t, "the migration lock", func() bool {
+			return valueOf[bool](in, fmt.Sprintf(`SELECT count(*) > 0 FROM pg_locks JOIN pg_database ON oid = database
+				WHERE datname = current_database() AND locktype = 'advisory' AND granted = %v`, granted))
+		})
+	}
+	// Holding the lock first leaves time to freeze a node that has asked for it.
+	holder := in.connect()
+	defer holder.Close()
+	if _, err := holder.Exec(`SELECT pg_advisory_lock(x'756e6176657a'::bigint)`); err != nil {
+		t.Fatal(err)
+	}
+	frozen := in.serveCommand()
+	if err := frozen.Start(); err != nil {
+		t.Fatal(err)
+	}
+	defer frozen.Wait()
+	defer frozen.Process.Kill()
+	awaitLock(false)
+	sendSignal(t, frozen.Process, syscall.SIGSTOP)
+	holder.Close()
+	awaitLock(true)
+	in.serve().demo().issue(factura())
+}
+
+func sendSignal(t *testing.T, p *os.Process, signal syscall.Signal) {
 	t.Helper()
 	if err := p.Signal(signal); err != nil {
 		t.Fatal(err)

@@ -31,6 +31,18 @@ func TestNodesWaitForAVerdictStoredElsewhere(t *testing.T) {
 	})
 }
 
+func TestNodesLogInWithAPasswordUploadedElsewhere(t *testing.T) {
+	onBothEngines(t, func(t *testing.T, in *install) {
+		nodes := in.serveTogether("api", "worker")
+		c := nodes[0].as(theDemoKey(t, nodes))
+		c.reaches(c.issue(factura()).ID, receipt.Accepted) // so that the worker remembers the first login
+		c.post("/v1/credentials", `{"sol_user": "MODDATOS", "sol_password": "mistyped"}`).is(http.StatusCreated)
+		held := c.drawsAttention(c.issue(factura()).ID, receipt.CredentialsRefused)
+		c.post("/v1/credentials", `{"sol_user": "MODDATOS", "sol_password": "moddatos"}`).is(http.StatusCreated)
+		c.reaches(held.ID, receipt.Accepted)
+	})
+}
+
 func TestNodesWriteOneFeedThatSkipsNothing(t *testing.T) {
 	const companies, sales = 2, 60
 	onBothEngines(t, func(t *testing.T, in *install) {
@@ -78,7 +90,7 @@ func TestNodesTakeOverASendingFromOneThatStopped(t *testing.T) {
 			first := worker(gate)
 			document := c.issue(factura())
 			<-taken
-			sendSignal(t, first.Process, signal)
+			sendSignal(t, first.Process.Process, signal)
 			open()
 
 			started := time.Now()
@@ -88,7 +100,7 @@ func TestNodesTakeOverASendingFromOneThatStopped(t *testing.T) {
 			}
 			t.Logf("taken over in %v", time.Since(started))
 			if signal == syscall.SIGSTOP {
-				sendSignal(t, first.Process, syscall.SIGCONT)
+				sendSignal(t, first.Process.Process, syscall.SIGCONT)
 				if err := first.Stop(); err != nil { // which lets it store its late outcome first
 					t.Error(err)
 				}
