@@ -78,7 +78,7 @@ func (ref *reference) requestBody(r *route) *huma.RequestBody {
 	if r.request == nil {
 		return nil
 	}
-	return &huma.RequestBody{Required: true, Content: contentOf(jsonType, ref.ofRequest(r.request))}
+	return &huma.RequestBody{Required: !r.bodyOptional, Content: contentOf(jsonType, ref.ofRequest(r.request))}
 }
 
 func (ref *reference) success(r *route, description string) *huma.Response {
