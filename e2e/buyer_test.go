@@ -29,7 +29,7 @@ func TestBuyerSeesOneDocumentAndNothingElse(t *testing.T) {
 		if !strings.HasPrefix(answers[1].body, "%PDF") || answers[2].body != api.get(d.Links.XML).body || answers[3].body != api.get(d.Links.CDR).body {
 			t.Error("the files are not the document's")
 		}
-		for _, guess := range []string{"/c/" + d.ID, "/c/" + d.ID + ".", path[:len(path)-1], path[:len(path)-1] + "/xml", strings.Replace(path, d.ID, other.ID, 1), path + "/cdr-anulacion"} {
+		for _, guess := range []string{"/c/", "/c/" + d.ID, "/c/" + d.ID + ".", path[:len(path)-1], path[:len(path)-1] + "/xml", strings.Replace(path, d.ID, other.ID, 1), path + "/cdr-anulacion"} {
 			answers = append(answers, buyer.visit(guess).says(http.StatusNotFound, "No encontramos este comprobante").lacks("/panel"))
 		}
 		for _, answer := range answers {

@@ -152,3 +152,11 @@ func TestDashboardSearches(t *testing.T) {
 		}
 	}
 }
+
+func TestDashboardShowsTheBuyersMail(t *testing.T) {
+	s := newInstall(t).serve(startMailbox(t).flags()...)
+	c := s.clerk(s.demo().key)
+	page := c.saleForm("10").send("/customer/email", "cliente@example.com")
+	s.demo().mailWhen(page.documentID(), mailFinished)
+	c.open(page.at.Path).shows("Correo a cliente@example.com: enviado")
+}

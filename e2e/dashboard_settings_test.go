@@ -32,6 +32,7 @@ func TestDashboardSetsUpALiveCompany(t *testing.T) {
 		in.mustDo(err)
 		credentials := c.open("/panel").follow("Ver credenciales").form("Guardar las credenciales")
 		credentials.attach("/certificate", nil).says(http.StatusUnprocessableEntity, "Sube un certificado o escribe")
+		credentials.with("/sol_user", "VENTAS01").attach("/certificate", certificate).says(http.StatusUnprocessableEntity, "Escribe la clave SOL", "Elige el archivo de nuevo")
 		credentials = credentials.with("/sol_user", "VENTAS01", "/sol_password", "clave-reservada")
 		credentials.attach("/certificate", []byte("a letter")).says(http.StatusUnprocessableEntity, "no es un certificado").lacks("clave-reservada")
 		series := credentials.attach("/certificate", certificate).shows("Usuario SOL VENTAS01", "Vence").lacks("clave-reservada").follow("Series").form("Guardar la serie")

@@ -34,10 +34,11 @@ type documentPage struct {
 func showDocument(v *visit, d *store.Document) (err error) {
 	status := d.State.Status()
 	stands := status == receipt.Accepted || status == receipt.Pending
+	inDoubt := orZero(d.State.Attention).Code == receipt.Unconfirmed
 	p := &documentPage{
 		Document: d, BuyerURL: v.View.BuyerURL(d.ID), Creditable: stands && !d.Type.IsNote(),
 		Cancellable: stands && receipt.DateOf(v.Now()) <= receipt.VoidBy(d.IssueDate),
-		Unconfirmed: !status.Settled() && orZero(d.State.Attention).Code == receipt.Unconfirmed,
+		Unconfirmed: inDoubt && !status.Settled(),
 	}
 	if p.Frozen, err = d.Receipt(); err != nil {
 		return err
@@ -50,19 +51,27 @@ func showDocument(v *visit, d *store.Document) (err error) {
 		return err
 	}
 	originalID := orZero(p.Frozen.Reference).DocumentID
-	switch {
-	case status != receipt.Rejected || replacementID != "":
-	case !d.Type.IsNote():
-		p.CorrectPath = v.Link("/panel/emitir", "corrige", d.ID)
-	case originalID != "" && d.Type == receipt.DebitNote:
-		p.CorrectPath = v.Link(documentPath(originalID)+"/notas/debito", "corrige", d.ID)
-	case originalID != "":
-		p.CorrectPath = v.Link(documentPath(originalID)+"/notas/total", "corrige", d.ID)
+	if status == receipt.Rejected && replacementID == "" && !inDoubt {
+		p.CorrectPath = v.correctPath(d, originalID)
 	}
 	if p.Related, err = v.related(d, originalID, d.ReplacesID, replacementID); err != nil {
 		return err
 	}
 	return render(v, "document", d.Label(), p)
+}
+
+// correctPath is empty for a note on a document issued elsewhere, which has no form.
+func (v *visit) correctPath(d *store.Document, originalID string) string {
+	switch {
+	case !d.Type.IsNote():
+		return v.Link("/panel/emitir", "corrige", d.ID)
+	case originalID == "":
+		return ""
+	case d.Type == receipt.DebitNote:
+		return v.Link(documentPath(originalID)+"/notas/debito", "corrige", d.ID)
+	default:
+		return v.Link(documentPath(originalID)+"/notas/total", "corrige", d.ID)
+	}
 }
 
 // related lists the documents with the ids, which may be empty, and those that point at this one.

@@ -74,7 +74,7 @@ const (
 
 var outcomeWords = map[outcome]string{
 	issued:        "Comprobante emitido.",
-	alreadyIssued: "Este formulario ya se había enviado. Este es su comprobante: no se emitió otro.",
+	alreadyIssued: "Esta venta ya tenía su comprobante, y es este: no se emitió otro.",
 	saved:         "Cambios guardados.",
 	revoked:       "Clave revocada.",
 	cancelAsked:   "Anulación solicitada.",

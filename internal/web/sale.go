@@ -147,10 +147,17 @@ func (f *form) fillFrom(d *receipt.Document) {
 	if d.Currency != "PEN" {
 		f.fill("/currency", d.Currency)
 	}
+	if !d.ExchangeRate.IsZero() {
+		f.fill("/exchange_rate", d.ExchangeRate.String())
+	}
 	if !d.TaxIncluded {
 		f.fill(pricingField, "excluded")
 	}
-	for i, line := range d.Lines[:min(len(d.Lines), maxRows)] {
+	if len(d.Lines) > maxRows {
+		f.cannotRead("/lines", "El comprobante rechazado tiene más ítems de los que caben aquí. Emítelo de nuevo desde tu sistema.")
+		return
+	}
+	for i, line := range d.Lines {
 		row := rowAt("/lines", i)
 		price, amount := pricedAsGiven(d, line)
 		f.fill(row+"/description", line.Description, row+"/quantity", line.Quantity.String(), row+"/unit", line.Unit,

@@ -64,6 +64,7 @@ var routes = []route{
 	{pattern: "GET /panel/{$}", handle: goHome, public: true},
 	{pattern: "/panel/", handle: missingPage},
 	{pattern: "GET /assets/{name}", handle: sendAsset, public: true},
+	{pattern: "GET " + view.BuyerPath, handle: showToBuyer, public: true},
 	{pattern: "GET " + view.BuyerPath + "{token}", handle: showToBuyer, public: true},
 	{pattern: "GET " + view.BuyerPath + "{token}/{file}", handle: sendToBuyer, public: true},
 
@@ -126,7 +127,7 @@ func (s *Server) Mount(mux *http.ServeMux) {
 	}
 	for _, r := range routes {
 		mux.HandleFunc(r.pattern, func(w http.ResponseWriter, request *http.Request) {
-			v := &visit{Server: s, request: request, response: w, Form: newForm(url.Values{})}
+			v := &visit{Server: s, request: request, response: w, query: request.URL.Query(), Form: newForm(url.Values{})}
 			if err := v.serve(r); err != nil {
 				v.fail(err)
 			}
@@ -134,14 +135,14 @@ func (s *Server) Mount(mux *http.ServeMux) {
 	}
 }
 
-func (v *visit) serve(r route) (err error) {
+func (v *visit) serve(r route) error {
 	// With no-referrer, a browser would hide a form's Origin from us too.
 	v.response.Header().Set("Referrer-Policy", "same-origin")
 	v.response.Header().Set("X-Robots-Tag", "noindex, nofollow, noarchive")
 	if v.origins.Check(v.request) != nil {
 		return errCrossOrigin
 	}
-	if v.query, err = url.ParseQuery(v.request.URL.RawQuery); err != nil || !allText(v.query) || !isText(v.request.URL.Path) {
+	if !allText(v.query) || !isText(v.request.URL.Path) {
 		return fault.Missing("page")
 	}
 	if !r.public {

@@ -34,7 +34,15 @@ var operationWords = map[sunat.Operation]string{
 	sunat.Validate:      "Consulta de validez",
 }
 
-var replyWords = map[sunat.Outcome]struct{ words, tone string }{
+type tonedWords struct{ words, tone string }
+
+var mailWords = map[store.NoticeStatus]tonedWords{
+	store.NoticePending:   {"por enviar", "pending"},
+	store.NoticeDelivered: {"enviado", "good"},
+	store.NoticeFailed:    {"no se pudo enviar", "bad"},
+}
+
+var replyWords = map[sunat.Outcome]tonedWords{
 	sunat.NotSent:            {"no se pudo conectar con SUNAT", "warning"},
 	sunat.Uncertain:          {"sin respuesta clara", "warning"},
 	sunat.CredentialsRefused: {"usuario SOL rechazado", "bad"},
@@ -60,6 +68,14 @@ var replyWords = map[sunat.Outcome]struct{ words, tone string }{
 
 // timeline lists what happened to a document, newest first.
 func timeline(q store.Queries, d *store.Document) (moments []moment, err error) {
+	mail, err := q.Mail(d.ID)
+	if err != nil {
+		return nil, err
+	}
+	if mail != nil {
+		progress := mailWords[mail.Status]
+		moments = append(moments, moment{At: mail.UpdatedAt, Title: "Correo a " + d.MailTo + ": " + progress.words, Tone: progress.tone, Raw: mail.Error})
+	}
 	if settlement := d.State.Settlement; settlement != nil {
 		moments = append(moments, moment{Title: "Una persona registró el resultado", Words: settlement.Reason})
 	}
