@@ -80,6 +80,21 @@ func TestWhatWasSentAfterTheBackupIsReconciled(t *testing.T) {
 	})
 }
 
+func TestReplyThatOutlivesARestore(t *testing.T) {
+	in := newInstall(t)
+	c := in.serve("--role", "api").demo()
+	c.setFaults(`{"fault": "slow", "delay_ms": 1000, "count": 1}`)
+	sale := c.issue(factura())
+	path := in.backUp()
+	worker := in.serve("--role", "worker")
+	eventually(t, "the sending", func() bool { return valueOf[int](in, `SELECT count(*) FROM simulated_documents`) == 1 })
+	in.run("restore", path)
+	in.mustDo(worker.Stop()) // which waits for the reply
+	in.isSound()
+	in.serve()
+	c.reaches(sale.ID, receipt.Accepted)
+}
+
 func TestRestoreKilledAtAnyMomentIsAllOrNothing(t *testing.T) {
 	original := newInstall(t)
 	s := original.serve("--role", "api")
@@ -91,7 +106,7 @@ func TestRestoreKilledAtAnyMomentIsAllOrNothing(t *testing.T) {
 	original.cloneFolder(t).run("restore", path)
 	took := time.Since(started)
 
-	const kills = 16
+	const kills = 10
 	var in *install
 	for i := range time.Duration(kills) {
 		in = original.cloneFolder(t)

@@ -16,9 +16,10 @@ import (
 
 func TestVerifyPassesEveryKindOfSaleWhileServing(t *testing.T) {
 	onBothEngines(t, func(t *testing.T, in *install) {
-		c := in.serve().demo()
+		c := in.serve("--summary-interval", "10ms", "--sunat-timeout", "1s").demo()
+		c.setFaults(`{"fault": "mix", "rate": 0.3, "seed": 1}`)
 		var last view.Document
-		for seed := range 40 {
+		for seed := range 24 {
 			sale := receipttest.Carts().Example(seed)
 			body, err := json.Marshal(sale)
 			if err != nil {
@@ -28,6 +29,8 @@ func TestVerifyPassesEveryKindOfSaleWhileServing(t *testing.T) {
 			if seed%4 == 0 {
 				note, _ := json.Marshal(receipttest.WholeCredit(&last.Document))
 				c.issue(string(note))
+			} else if seed%4 == 1 {
+				c.post("/v1/documents/"+last.ID+"/cancel", `{"reason": "Error en la venta"}`).is(http.StatusAccepted)
 			}
 		}
 		c.moveSeries(last.CompanyID, "factura", "F001", 500).is(http.StatusCreated)

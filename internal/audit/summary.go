@@ -46,11 +46,8 @@ func checkSummaryXML(q store.Queries, summary *store.Summary, fail report) {
 }
 
 func checkSummaryCDR(q store.Queries, summary *store.Summary, fail report) {
-	if summary.Status == store.SummaryPending {
-		return // its CDR may have come since the row was read
-	}
 	v := verdict{proof: "its CDR", accepted: summary.Status == store.SummaryAccepted, answer: summary.Answer}
-	cdr, err := q.SummaryCDR(summary.ID)
+	cdr, err := q.AttemptCDR(summary.CDRID)
 	if err != nil {
 		fail(Corrupt, "its CDR cannot be read: %v", err)
 		return

@@ -55,6 +55,9 @@ func (q Queries) EverySummary(after string, limit int) ([]*Summary, error) {
 	return all(q, scanSummary, selectSummaries+` WHERE id > $1 ORDER BY id LIMIT $2`, after, limit)
 }
 
+// AttemptCDR returns the CDR that an attempt brought, or nil. Unlike a summary's, it never changes.
+func (q Queries) AttemptCDR(id string) (*CDR, error) { return q.cdr(`$1`, id) }
+
 // Run is consecutive numbers of a series, each used Times times.
 type Run struct{ First, Last, Times int64 }
 
