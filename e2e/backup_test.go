@@ -42,6 +42,10 @@ func TestBackupWhileSellingRestoresOnANewMachine(t *testing.T) {
 	other.mustDo(os.WriteFile(other.keyFile(), in.readFile(in.keyFile()), 0o600))
 	other.run("restore", path)
 	other.isSound()
+	const sessions = `SELECT count(*) FROM sessions`
+	if had, has := valueOf[int](in, sessions), valueOf[int](other, sessions); had == 0 || has != 0 {
+		t.Errorf("%d of %d sign-in links work again", has, had)
+	}
 	restored := other.serve().as(c.key)
 	if again := restored.postWithKey("first", "/v1/documents", factura()); again.body != first.body || !again.replayed() {
 		t.Errorf("the stored response became %s", again.body)

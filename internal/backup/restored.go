@@ -36,6 +36,9 @@ func MarkRestored(db *store.DB, later []*store.OwnedSeries, now time.Time) (a Af
 		if err := tx.PauseLiveSeries(&restoredPause); err != nil {
 			return err
 		}
+		if err := tx.EndEverySession(); err != nil {
+			return err
+		}
 		if err := a.catchUp(tx, later); err != nil {
 			return err
 		}

@@ -32,11 +32,7 @@ func (q Queries) NewestDocumentTime() (time.Time, error) {
 
 // LockEveryCompany is LockCompany for all of them, and returns their ids.
 func (tx *Tx) LockEveryCompany() ([]string, error) {
-	sql := `SELECT id FROM companies ORDER BY id`
-	if tx.postgres {
-		sql += ` FOR NO KEY UPDATE`
-	}
-	return all(tx.Queries, scanValue[string], sql)
+	return all(tx.Queries, scanValue[string], `SELECT id FROM companies ORDER BY id`+tx.rowLock())
 }
 
 // PauseLiveSeries stops every live series that is not already paused for another reason.
@@ -44,3 +40,6 @@ func (tx *Tx) PauseLiveSeries(why *receipt.Attention) error {
 	return tx.send(`UPDATE series SET pause = $1 WHERE pause IS NULL
 		AND company_id IN (SELECT id FROM companies WHERE tenant LIKE 'live/%')`, asJSON(&why))
 }
+
+// EndEverySession also ends the sign-in links, which a restore would make usable a second time.
+func (tx *Tx) EndEverySession() error { return tx.send(`DELETE FROM sessions`) }
