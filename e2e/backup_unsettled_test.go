@@ -45,6 +45,7 @@ func (in *install) snapshot() (restore func() *install) {
 }
 
 func TestWhatWasSentAfterTheBackupIsReconciled(t *testing.T) {
+	t.Parallel()
 	onBothEngines(t, func(t *testing.T, in *install) {
 		urls := simulator.URLsAt(in.simulate().URL)
 		sending := []string{"--summary-interval", "10ms", "--sunat-live-url", urls.Bill, "--sunat-live-consult-url", urls.Consult,

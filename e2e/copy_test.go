@@ -10,6 +10,7 @@ import (
 )
 
 func TestCopyToPostgresKeepsEverythingAndRetiresTheFolder(t *testing.T) {
+	t.Parallel()
 	target, second := newPostgresInstall(t), newPostgresInstall(t)
 	source := newInstall(t)
 	s := source.serve("--summary-interval", "10ms")

@@ -29,6 +29,7 @@ func sample(scrape, series string) float64 {
 }
 
 func TestMetricsShowTroubleAndNameNoTenant(t *testing.T) {
+	t.Parallel()
 	onBothEngines(t, func(t *testing.T, in *install) {
 		receiver := httptest.NewServer(http.NotFoundHandler())
 		defer receiver.Close()

@@ -15,6 +15,7 @@ import (
 )
 
 func TestVerifyPassesEveryKindOfSaleWhileServing(t *testing.T) {
+	t.Parallel()
 	onBothEngines(t, func(t *testing.T, in *install) {
 		c := in.serve("--summary-interval", "10ms", "--sunat-timeout", "1s").demo()
 		c.setFaults(`{"fault": "mix", "rate": 0.3, "seed": 1}`)
@@ -156,6 +157,7 @@ func (in *install) verifyNames(kind, words string) {
 }
 
 func TestVerifyNamesEachDamage(t *testing.T) {
+	t.Parallel()
 	sound := newInstall(t)
 	auditedShop(t, sound)
 	for _, test := range damages {
