@@ -42,7 +42,7 @@ func (b *book) settingFor(q store.Queries, sale *receipt.Sale) (_ *receipt.Setti
 	}
 	setting.Advances = make([]*receipt.Related, len(sale.Prepayments))
 	for i, prepayment := range sale.Prepayments {
-		if setting.Advances[i], err = b.related(q, prepayment.Link); err != nil {
+		if setting.Advances[i], err = b.advance(q, prepayment.Link); err != nil {
 			return nil, err
 		}
 	}
@@ -83,15 +83,17 @@ func (b *book) document(q store.Queries, link receipt.Link) (*store.Document, er
 	return document, err
 }
 
-// targetIDs lists our documents that a sale points at, each once.
+// targetIDs lists our documents that a sale rests on, each once: those that it
+// points at, and the notes that freed its advances.
 func targetIDs(setting *receipt.Setting) []string {
 	var ids []string
 	for _, related := range append([]*receipt.Related{setting.Original}, setting.Advances...) {
-		if related != nil && !slices.Contains(ids, related.ID) {
-			ids = append(ids, related.ID)
+		if related != nil {
+			ids = append(append(ids, related.ID), related.FreedBy...)
 		}
 	}
-	return ids
+	slices.Sort(ids)
+	return slices.Compact(ids)
 }
 
 // checkReplaceable returns DocumentNotReplaceable unless a new document may take this one's place.
