@@ -67,3 +67,9 @@ func TestTidyTextFitsXMLAndStaysPut(t *testing.T) {
 		}
 	}
 }
+
+func TestTerminalColoursAreDroppedWhole(t *testing.T) {
+	if got := tidyLine("\x1b[1;32mCLIENTE\x1b[0m [2m]\x1b[K"); got != "CLIENTE [2m]" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -1,6 +1,7 @@
 package receipt
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -29,10 +30,14 @@ func tidyDigits(code string, width int) string {
 // tidyID closes up an identity or order number typed in groups, since SUNAT takes no spaces in one.
 func tidyID(number string) string { return strings.ReplaceAll(tidyLine(number), " ", "") }
 
+// terminalCodes are the colours and cursor moves that come with text piped from a program.
+var terminalCodes = regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]`)
+
 // tidy drops what XML cannot hold or nobody can see, and composes accents so
 // that a letter counts and prints as one character.
 func tidy(text string, lineBreak, tab rune) string {
 	if !isPlainLatin(text) {
+		text = terminalCodes.ReplaceAllString(text, "")
 		text = norm.NFC.String(strings.Map(func(r rune) rune {
 			switch r {
 			case '\n', '\r', '\v', '\f', '\u0085', '\u2028', '\u2029':
