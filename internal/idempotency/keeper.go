@@ -91,27 +91,7 @@ func (k *Keeper) run(q store.Queries, claim *Claim, change func(*Claim) (jsontex
 	return body, err
 }
 
-const (
-	purgeBatch = 200
-	// purgePause leaves the writer to requests most of the time.
-	purgePause = 50 * time.Millisecond
-)
-
 // Purge deletes expired answers in small batches until none is left.
 func (k *Keeper) Purge(ctx context.Context) error {
-	for {
-		var purged int64
-		err := k.DB.Write(func(tx *store.Tx) (err error) {
-			purged, err = tx.PurgeResponses(k.Now(), purgeBatch)
-			return err
-		})
-		if err != nil || purged < purgeBatch {
-			return err
-		}
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-time.After(purgePause):
-		}
-	}
+	return k.DB.Sweep(ctx, k.Now(), (*store.Tx).PurgeResponses)
 }

@@ -56,11 +56,7 @@ func (q Queries) AnyCompany(id string) (*Company, error) {
 // company's series and documents. Lock several in the order of their ids, and
 // before writing any event.
 func (tx *Tx) LockCompany(scope Scope, id string) (*Company, error) {
-	lock := ""
-	if tx.postgres {
-		lock = ` FOR NO KEY UPDATE`
-	}
-	return visible(scope)(one(tx.Queries, scanCompany, selectCompanies+` WHERE id = $1 AND tenant = $2`+lock, id, scope.Tenant))
+	return visible(scope)(one(tx.Queries, scanCompany, selectCompanies+` WHERE id = $1 AND tenant = $2`+tx.rowLock(), id, scope.Tenant))
 }
 
 func visible(scope Scope) func(*Company, error) (*Company, error) {
