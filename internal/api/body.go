@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/unavez/unavez/internal/fault"
 )
 
@@ -43,10 +45,12 @@ func (s *Server) withBody(c *call, use func([]byte) error) error {
 		}
 		patience, cancel := context.WithTimeout(c.Context(), largeBodyWait)
 		defer cancel()
-		if s.largeBodies.Acquire(patience, size) != nil {
-			return fault.Busy()
+		for _, budget := range []*semaphore.Weighted{s.accountBudget(c.caller.Tenant.Account()), s.largeBodies} {
+			if budget.Acquire(patience, size) != nil {
+				return fault.Busy()
+			}
+			defer budget.Release(size)
 		}
-		defer s.largeBodies.Release(size)
 		body.Grow(int(max(0, c.ContentLength-smallBody)) + bytes.MinRead)
 		_, err = body.ReadFrom(io.LimitReader(c.Body, maxBody-smallBody))
 	}
@@ -59,6 +63,12 @@ func (s *Server) withBody(c *call, use func([]byte) error) error {
 		c.bodyRead = true
 		return use(body.Bytes())
 	}
+}
+
+// accountBudget is the part of largeBodyBudget that one account can hold, so that its stalled uploads stop no other's.
+func (s *Server) accountBudget(account string) *semaphore.Weighted {
+	budget, _ := s.accountBodies.LoadOrStore(account, semaphore.NewWeighted(largeBodyBudget*2/3))
+	return budget.(*semaphore.Weighted)
 }
 
 func errTooLarge() error {

@@ -33,13 +33,17 @@ func (s *Server) listEvents(c *call) (jsontext.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	feed.HasMore = len(events) > c.limit()
-	for _, stored := range events[:min(len(events), c.limit())] {
+	size := 0
+	for i, stored := range events {
+		if feed.HasMore = c.pageIsFull(i, size); feed.HasMore {
+			break
+		}
 		event, err := s.View.Event(c.read(), stored)
 		if err != nil {
 			return nil, err
 		}
 		feed.Data, feed.NextCursor = append(feed.Data, event), feedCursor(stored)
+		size += len(event.Data)
 	}
 	return json.Marshal(feed)
 }

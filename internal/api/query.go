@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/unavez/unavez/internal/fault"
 	"github.com/unavez/unavez/internal/receipt"
 	"github.com/unavez/unavez/internal/store"
@@ -17,6 +19,8 @@ import (
 const (
 	defaultLimit = 50
 	maxLimit     = 100
+	// maxPageBytes ends a page early when its documents have hundreds of lines.
+	maxPageBytes = 2 << 20
 )
 
 // parameter is one name that an endpoint's query may have.
@@ -121,18 +125,25 @@ func listPage[Row, Shown any](c *call, rows func(store.Page) ([]Row, error), id 
 	if err != nil {
 		return list, err
 	}
-	if len(found) > c.limit() {
-		found = found[:c.limit()]
-		list.NextCursor = new(id(found[len(found)-1]))
-	}
-	list.Data = make([]Shown, len(found))
+	size := 0
 	for i, row := range found {
-		if list.Data[i], err = show(row); err != nil {
+		if c.pageIsFull(i, size) {
+			list.NextCursor = new(id(found[i-1]))
+			break
+		}
+		shown, err := show(row)
+		if err != nil {
 			return list, err
 		}
+		if document, ok := any(shown).(jsontext.Value); ok {
+			size += len(document) // nothing else is ever large
+		}
+		list.Data = append(list.Data, shown)
 	}
 	return list, nil
 }
+
+func (c *call) pageIsFull(items, size int) bool { return items == c.limit() || size >= maxPageBytes }
 
 // plainly adapts a view that cannot fail to listPage.
 func plainly[Row, Shown any](show func(Row) Shown) func(Row) (Shown, error) {

@@ -39,9 +39,10 @@ type Server struct {
 	Serving context.Context
 	Version string
 
-	limiters     sync.Map // store.Tenant → *rate.Limiter
-	largeBodies  *semaphore.Weighted
-	longRefusals *semaphore.Weighted
+	limiters      sync.Map // store.Tenant → *rate.Limiter
+	accountBodies sync.Map // an account's name → *semaphore.Weighted
+	largeBodies   *semaphore.Weighted
+	longRefusals  *semaphore.Weighted
 }
 
 func (s *Server) routes() []route {

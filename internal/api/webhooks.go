@@ -47,6 +47,7 @@ func (s *Server) webhookRoutes() []route {
 
 		change[webhook.Rotation, view.Webhook](route{
 			path: "/v1/webhooks/{id}/rotate", name: "rotateWebhookSecret", summary: "Replace a webhook's secret, with an overlap",
+			bodyOptional: true,
 		}, func(c *call, claim *idempotency.Claim, in input.Body[webhook.Rotation]) (jsontext.Value, error) {
 			return s.Webhooks.RotateSecret(claim, c.id(), in)
 		}),

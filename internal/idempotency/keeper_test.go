@@ -91,7 +91,7 @@ func TestPurgeGoesOnPastOneBatch(t *testing.T) {
 	onBothEngines(t, func(t *testing.T, c *cluster) {
 		var keys []store.KeyHash
 		storetest.Write(t, c.here.DB, func(tx *store.Tx) (err error) {
-			for i := range 2*purgeBatch + 1 {
+			for i := range 401 { // two batches of store.Sweep, and one more
 				var key store.KeyHash
 				copy(key[:], fmt.Sprint(i))
 				keys = append(keys, key)
