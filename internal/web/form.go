@@ -55,6 +55,14 @@ func (f *form) cannotRead(field string, why spanish.Complaint) {
 	f.unread.Add(field, fault.Invalid, "This value cannot be read.")
 }
 
+// FirstUnread says what is wrong with the first value that could not be read, if any.
+func (f *form) FirstUnread() string {
+	if len(f.unread) == 0 {
+		return ""
+	}
+	return f.complaints[f.unread[0].Pointer]
+}
+
 // parsed returns nil for a field that is empty or cannot be read.
 func parsed[T any](f *form, field string, parse func(string) (T, spanish.Complaint)) *T {
 	if f.text(field) == "" {
@@ -116,57 +124,6 @@ func (f *form) integer(field string) *int64 {
 }
 
 func (f *form) date(field string) receipt.Date { return orZero(parsed(f, field, spanish.ParseDate)) }
-
-// maxRows bounds each list in a form.
-const maxRows = 200
-
-func rowAt(list string, index int) string { return list + "/" + strconv.Itoa(index) }
-
-// rows returns the pointers of a list's rows. It first drops those in which none of the
-// telling fields is filled and closes the gaps, so that the form and the request count alike.
-func (f *form) rows(list string, telling ...string) (kept []string) {
-	moves := map[string]string{}
-	for i := range maxRows {
-		if row := rowAt(list, i); slices.ContainsFunc(telling, func(field string) bool { return f.text(row+field) != "" }) {
-			moves[row] = rowAt(list, len(kept))
-			kept = append(kept, moves[row])
-		}
-	}
-	values := url.Values{}
-	for name, value := range f.values {
-		rest, listed := strings.CutPrefix(name, list+"/")
-		index, field, _ := strings.Cut(rest, "/")
-		if position, err := strconv.Atoi(index); !listed {
-			values[name] = value
-		} else if err != nil || position >= maxRows {
-			f.cannotRead(list, "Aquí caben hasta "+spanish.Complaint(strconv.Itoa(maxRows))+" filas.")
-		} else if row := moves[list+"/"+index]; row != "" {
-			values[row+"/"+field] = value
-		}
-	}
-	f.values = values
-	return kept
-}
-
-// Rows returns the pointers of the rows to show: those that hold a field, and one more if
-// there is none or the person asked for it.
-func (f *form) Rows(list, field string) (shown []string) {
-	for len(shown) < maxRows && f.values.Has(rowAt(list, len(shown))+field) {
-		shown = append(shown, rowAt(list, len(shown)))
-	}
-	if len(shown) == 0 || len(shown) < maxRows && f.text(addField) == list {
-		shown = append(shown, rowAt(list, len(shown)))
-	}
-	return shown
-}
-
-// addField is the name of the buttons that add a row to the list that is their value.
-const addField = "add"
-
-// Adding reports whether a row is the one just asked for.
-func (f *form) Adding(row, field string) bool {
-	return f.checked(addField) && strings.HasPrefix(row, f.text(addField)) && !f.values.Has(row+field)
-}
 
 // Touched reports whether any of the fields holds a value or a complaint, so that what folds them away opens.
 func (f *form) Touched(fields ...string) bool {
