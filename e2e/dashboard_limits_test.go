@@ -112,6 +112,12 @@ func TestDashboardHonoursAKeysLimits(t *testing.T) {
 	}
 }
 
+func TestDashboardSpendsTheRateLimit(t *testing.T) {
+	s := newInstall(t).serve("--rate-limit", "2")
+	c := s.clerk(s.demo().key)
+	eventually(t, "a page to be refused", func() bool { return strings.Contains(c.visit("/panel").body, "Demasiadas solicitudes") })
+}
+
 const markupName = `<script>alert(1)</script>'><img src=x onerror=alert(2)> =1+1`
 
 func TestDashboardKeepsMarkupAsText(t *testing.T) {

@@ -83,7 +83,7 @@ func (c *dashboardCommand) key(q store.Queries) (*store.APIKey, error) {
 func (n *node) mountWeb(mux *http.ServeMux) {
 	pages := &web.Server{
 		DB: n.DB, Accounts: n.Accounts, Keeper: n.Keeper, Issuing: n.Issuing, Delivery: n.Delivery, Webhooks: n.Webhooks,
-		View: n.View, Serving: n.Serving, Now: time.Now,
+		View: n.View, Throttle: n.Throttle, Serving: n.Serving, Now: time.Now,
 	}
 	pages.Mount(mux)
 }

@@ -98,7 +98,7 @@ func (s *Server) serve(c *call, r *route) (err error) {
 	if c.caller, err = s.Accounts.Authenticate(c.Context(), strings.TrimSpace(token)); err != nil {
 		return err
 	}
-	if err := s.throttle(c.caller.Tenant); err != nil {
+	if err := s.Throttle(c.caller.Tenant); err != nil {
 		return err
 	}
 	if err := r.need.Authorize(c.caller); err != nil {
@@ -113,7 +113,8 @@ func (s *Server) serve(c *call, r *route) (err error) {
 	return r.handle(s, c)
 }
 
-func (s *Server) throttle(tenant store.Tenant) error {
+// Throttle spends one request of a tenant's rate limit, or returns RateLimited.
+func (s *Server) Throttle(tenant store.Tenant) error {
 	if s.RateLimit == 0 {
 		return nil
 	}

@@ -31,6 +31,8 @@ type Server struct {
 	Delivery *delivery.Service
 	Webhooks *webhook.Service
 	View     view.Renderer
+	// Throttle is the API's rate limit, which pages spend too.
+	Throttle func(store.Tenant) error
 	// Serving ends when the node begins to stop, which cuts long waits short.
 	Serving context.Context
 	Now     func() time.Time
@@ -74,6 +76,9 @@ func (v *visit) serve(r route) error {
 		}
 		if v.Caller == nil {
 			return v.askToSignIn()
+		}
+		if err := v.Throttle(v.Caller.Tenant); err != nil {
+			return err
 		}
 		if err := r.need.Authorize(v.Caller); err != nil {
 			return err
