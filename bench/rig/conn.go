@@ -29,7 +29,7 @@ func Dial(url, headers string) (*Conn, error) {
 // Do returns a successful response's body, which is valid until the next call.
 func (c *Conn) Do(method, path, idempotencyKey, body string) ([]byte, error) {
 	c.request = fmt.Appendf(c.request[:0], "%s %s HTTP/1.1\r\n%s", method, path, c.headers)
-	if method == http.MethodPost {
+	if method != http.MethodGet {
 		c.request = fmt.Appendf(c.request, "Idempotency-Key: %s\r\nContent-Type: application/json\r\nContent-Length: %d\r\n", idempotencyKey, len(body))
 	}
 	c.request = append(append(c.request, "\r\n"...), body...)

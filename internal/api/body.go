@@ -19,7 +19,9 @@ const (
 	// which bounds memory however many clients send one.
 	smallBody       = 32 << 10
 	largeBodyBudget = 12 << 20
-	largeBodyWait   = 5 * time.Second
+	// maxWorking bounds the bodies in use at once, since even a small one can hold thousands of problems.
+	maxWorking = 256
+	budgetWait = 5 * time.Second
 )
 
 var compressions = []string{"gzip", "deflate", "br", "zstd"}
@@ -43,11 +45,9 @@ func (s *Server) withBody(c *call, use func([]byte) error) error {
 		if size < 0 {
 			size = maxBody
 		}
-		patience, cancel := context.WithTimeout(c.Context(), largeBodyWait)
-		defer cancel()
 		for _, budget := range []*semaphore.Weighted{s.accountBudget(c.caller.Tenant.Account()), s.largeBodies} {
-			if budget.Acquire(patience, size) != nil {
-				return fault.Busy()
+			if err := c.take(budget, size); err != nil {
+				return err
 			}
 			defer budget.Release(size)
 		}
@@ -59,10 +59,26 @@ func (s *Server) withBody(c *call, use func([]byte) error) error {
 		return fault.New(fault.JSONInvalid, "The body stopped before its end. Send the same request again.")
 	case body.Len() > maxBody:
 		return errTooLarge()
-	default:
-		c.bodyRead = true
-		return use(body.Bytes())
 	}
+	c.bodyRead = true
+	if err := c.take(s.working, 1); err != nil {
+		return err
+	}
+	defer s.working.Release(1)
+	return use(body.Bytes())
+}
+
+// take waits a while for a share of a budget.
+func (c *call) take(budget *semaphore.Weighted, share int64) error {
+	if budget.TryAcquire(share) {
+		return nil
+	}
+	patience, cancel := context.WithTimeout(c.Context(), budgetWait)
+	defer cancel()
+	if budget.Acquire(patience, share) != nil {
+		return fault.Busy()
+	}
+	return nil
 }
 
 // accountBudget is the part of largeBodyBudget that one account can hold, so that its stalled uploads stop no other's.

@@ -41,6 +41,7 @@ type Server struct {
 
 	limiters      sync.Map // store.Tenant → *rate.Limiter
 	accountBodies sync.Map // an account's name → *semaphore.Weighted
+	working       *semaphore.Weighted
 	largeBodies   *semaphore.Weighted
 	longRefusals  *semaphore.Weighted
 }
@@ -52,6 +53,7 @@ func (s *Server) routes() []route {
 
 // Mount adds the API to a mux.
 func (s *Server) Mount(mux *http.ServeMux) {
+	s.working = semaphore.NewWeighted(maxWorking)
 	s.largeBodies = semaphore.NewWeighted(largeBodyBudget)
 	s.longRefusals = semaphore.NewWeighted(longRefusalBudget)
 	byPath := map[string]map[string]*route{}
