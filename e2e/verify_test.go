@@ -119,6 +119,7 @@ var damages = []struct {
 	{"content's total", rewriteBody("content", `"taxed":"100.00"`, `"taxed":"90.00"`), "mismatch", `taxed is "90.00" in the content`},
 	{"content's QR", rewriteBody("content", `|118.00|`, `|1.00|`), "mismatch", "QR"},
 	{"unreadable XML", bySQL(`UPDATE document_bodies SET xml = substr(xml, 1, 40) WHERE id = ` + secondFactura), "corrupt", "its XML"},
+	{"no certificate", bySQL(`DELETE FROM certificates`), "corrupt", "its certificate is missing"},
 	{"unreadable content", rewriteBody("content", `{`, `[`), "corrupt", "its content"},
 	{"unreadable state", onSecond(`state = '{'`), "corrupt", "its state"},
 	{"no CDR", onSecond(`cdr_id = NULL`), "cdr", "its CDR is missing"},
@@ -142,7 +143,7 @@ var damages = []struct {
 	{"note without original", bySQL(`UPDATE document_links SET target_id = 'gone'`), "orphan", "document_links.target_id: gone"},
 	{"event without document", bySQL(`UPDATE events SET document_id = 'gone'`), "orphan", "events.document_id: gone"},
 	{"index out of step", bySQL(`PRAGMA writable_schema = ON;
-		UPDATE sqlite_schema SET sql = replace(sql, '(tenant, id)', '(ruc, id)') WHERE name = 'documents_by_tenant'`), "corrupt", "documents_by_tenant"},
+		UPDATE sqlite_schema SET sql = replace(sql, '(tenant,', '(ruc,') WHERE name = 'documents_by_customer'`), "corrupt", "documents_by_customer"},
 }
 
 func (in *install) verifyNames(kind, words string) {

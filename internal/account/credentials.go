@@ -86,6 +86,9 @@ func (s *Service) saveCredentials(tx *store.Tx, company *store.Company, credenti
 	if credentials.Certificate != nil {
 		stored.Certificate = credentials.Certificate.Marshal()
 		company.CertificateExpiresAt = credentials.Certificate.ExpiresAt()
+		if err := tx.AddCertificate(credentials.ID, credentials.Certificate.Base64()); err != nil {
+			return err
+		}
 	}
 	plain, err := json.Marshal(stored)
 	if err != nil {

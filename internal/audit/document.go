@@ -13,7 +13,7 @@ import (
 func checkDocument(q store.Queries, e *store.Evidence, fail report) {
 	checkOwners(e, fail)
 	checkState(q, e, fail)
-	if e.XML == nil {
+	if e.Content == nil {
 		fail(Orphan, "its XML and its content are missing")
 		return
 	}

@@ -47,7 +47,7 @@ func (s *Service) signedDocument(q store.Queries, c *call) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	packed := store.Pack(signed.XML)
+	packed := store.PackSigned(signed.XML)
 	return signed.XML, s.writeTogether(d.Scope, func(b *book) error {
 		current, err := b.tx.Delivery(d.ID)
 		if err != nil {

@@ -74,7 +74,7 @@ func (b *batch) sign(e *entry) error {
 			BySummary: bySummary, SendBy: document.SendBy(bySummary), State: receipt.State{Verdict: receipt.Pending},
 			CreatedAt: b.now, UpdatedAt: b.now, Content: store.Pack(frozen),
 		},
-		Frozen: document, XML: store.Pack(signed.XML), TargetIDs: targetIDs(e.setting),
+		Frozen: document, XML: store.PackSigned(signed.XML), TargetIDs: targetIDs(e.setting),
 	}
 	if document.Customer != nil && slices.Contains(b.MailIn, company.Tenant.Environment()) {
 		e.row.MailTo = document.Customer.Email

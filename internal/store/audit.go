@@ -16,8 +16,9 @@ type Evidence struct {
 	Currency, Hash    string
 	Payable           decimal.Money
 	StateJSON, Status string
-	// Content and XML are nil if the body is missing.
-	Content, XML Packed
+	// Content is nil if the body is missing.
+	Content Packed
+	XML     SignedXML
 	// Company is the tenant and the RUC of the document's company, or empty if that is missing.
 	Company struct {
 		Tenant Tenant
@@ -35,14 +36,16 @@ func (q Queries) Evidence(after, through string, limit int) ([]*Evidence, error)
 	return all(q, func(r row) (*Evidence, error) {
 		e := &Evidence{}
 		return e, r.Scan(&e.ID, &e.Tenant, &e.CompanyID, &e.RUC, &e.Type, &e.Series, &e.Number, &e.IssueDate, &e.Currency, &e.Hash,
-			(*int64)(&e.Payable), &e.StateJSON, &e.Status, (*[]byte)(&e.Content), (*[]byte)(&e.XML),
+			(*int64)(&e.Payable), &e.StateJSON, &e.Status, (*[]byte)(&e.Content), (*[]byte)(&e.XML.rest), &e.XML.certificate,
 			&e.Company.Tenant, &e.Company.RUC, &e.NextNumber, optional{(*string)(&e.Queue)},
 			optional{&e.CDR.SubjectID}, &e.CDR.ZIP, optional{&e.VoidCDR.SubjectID}, &e.VoidCDR.ZIP)
 	}, `SELECT d.id, d.tenant, d.company_id, d.ruc, d.type, d.series, d.number, d.issue_date, d.currency, d.hash,
-			d.payable, d.state, d.status, b.content, b.xml, coalesce(c.tenant, ''), coalesce(c.ruc, ''), coalesce(s.next_number, 0),
+			d.payable, d.state, d.status, b.content, b.xml, signer.base64,
+			coalesce(c.tenant, ''), coalesce(c.ruc, ''), coalesce(s.next_number, 0),
 			d.queue, sent.subject_id, sent.cdr, voided.subject_id, voided.cdr
 		FROM (SELECT * FROM documents WHERE id > $1 AND id <= $2 ORDER BY id LIMIT $3) AS d
 		LEFT JOIN document_bodies AS b ON b.id = d.id
+		LEFT JOIN certificates AS signer ON signer.credentials_id = d.credentials_id
 		LEFT JOIN companies AS c ON c.id = d.company_id
 		LEFT JOIN series AS s ON s.company_id = d.company_id AND s.type = d.type AND s.name = d.series
 		LEFT JOIN attempts AS sent ON sent.id = d.cdr_id

@@ -93,11 +93,14 @@ func (q Queries) DocumentByName(companyID string, name receipt.Name) (*Document,
 
 // DocumentXML returns the signed bytes.
 func (q Queries) DocumentXML(id string) ([]byte, error) {
-	packed, err := one(q, scanValue[[]byte], `SELECT xml FROM document_bodies WHERE id = $1`, id)
+	xml, err := one(q, func(r row) (xml SignedXML, err error) {
+		err = r.Scan(xml.fields()...)
+		return xml, err
+	}, `SELECT `+signedXMLColumns+` FROM documents WHERE id = $1`, id)
 	if err != nil {
 		return nil, err
 	}
-	return Packed(packed).Unpack()
+	return xml.Unpack()
 }
 
 // ExternalIDHolders maps each of the external ids that a company's unrejected
@@ -107,7 +110,7 @@ func (q Queries) ExternalIDHolders(company Scope, externalIDs []string) (map[str
 	if len(externalIDs) == 0 {
 		return holders, nil
 	}
-	// Adding to the column keeps the planner off the company's index, which a young table makes look as good.
+	// As documents_by_external_id has it. With the bare column, a young table makes the company's indexes look as good.
 	w := company.where("company_id || ''")
 	among(w, "external_id", externalIDs)
 	w.add("status <> 'rejected'")
@@ -135,7 +138,8 @@ func (q Queries) LiveDependents(id string) ([]*Document, error) {
 type NewDocument struct {
 	Document
 	Frozen *receipt.Document
-	XML    Packed
+	// XML is what PackSigned returns.
+	XML Packed
 	// TargetIDs are our documents that it points at, each once.
 	TargetIDs []string
 }

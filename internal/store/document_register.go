@@ -5,7 +5,7 @@ import "github.com/unavez/unavez/internal/receipt"
 // SignedDocument is a document together with its XML.
 type SignedDocument struct {
 	Document
-	XML Packed
+	XML SignedXML
 }
 
 // RegisterPage returns a company's documents in the sales register's order, by date and
@@ -13,8 +13,8 @@ type SignedDocument struct {
 func (q Queries) RegisterPage(companyID string, date receipt.Date, name receipt.Name, end receipt.Date, limit int) ([]*SignedDocument, error) {
 	return all(q, func(r row) (*SignedDocument, error) {
 		d := &SignedDocument{}
-		return d, r.Scan(append(d.fields(), (*[]byte)(&d.XML))...)
-	}, `SELECT `+documentColumns+`, (SELECT xml FROM document_bodies WHERE document_bodies.id = documents.id) FROM documents
+		return d, r.Scan(append(d.fields(), d.XML.fields()...)...)
+	}, `SELECT `+documentColumns+`, `+signedXMLColumns+` FROM documents
 		WHERE company_id = $1 AND (issue_date, series, type, number) > ($2, $3, $4, $5) AND issue_date < $6
 		ORDER BY issue_date, series, type, number LIMIT $7`, companyID, date, name.Series, name.Type, name.Number, end, limit)
 }

@@ -37,15 +37,21 @@ CREATE TABLE documents (
     created_at      INTEGER NOT NULL,
     updated_at      INTEGER NOT NULL
 ) STRICT;
+-- A column with '' added to it keeps planners from trying any other index.
 CREATE UNIQUE INDEX documents_by_name ON documents (company_id, series, type, number);
 -- A rejected document gives up its external_id, and is still found by it.
 CREATE UNIQUE INDEX documents_by_external_id
-    ON documents (tenant, external_id, company_id, (CASE WHEN status = 'rejected' THEN id ELSE '' END))
+    ON documents (tenant, external_id, (company_id || ''), (CASE WHEN status = 'rejected' THEN id ELSE '' END))
     WHERE external_id IS NOT NULL;
 CREATE UNIQUE INDEX documents_by_replaced ON documents (replaces_id) WHERE replaces_id IS NOT NULL;
-CREATE INDEX documents_by_tenant ON documents (tenant, id);
-CREATE INDEX documents_by_company ON documents (company_id, id);
-CREATE INDEX documents_by_customer ON documents (tenant, customer, id) WHERE customer IS NOT NULL;
+-- Lists read these three: document_list.go says how.
+CREATE INDEX documents_by_tenant_shelf ON documents
+    ((tenant || ' ' || series || ' ' || type || ' ' || status || ' ' || coalesce(attention, '')), (id || ''), issue_date, customer);
+CREATE INDEX documents_by_company_shelf ON documents
+    ((company_id || ' ' || series || ' ' || type || ' ' || status || ' ' || coalesce(attention, '')), (id || ''), issue_date, customer);
+CREATE INDEX documents_by_customer ON documents (tenant, customer, (id || '')) WHERE customer IS NOT NULL;
+-- The order of the sales register, in which an export reads a month.
+CREATE INDEX documents_by_issue_date ON documents (company_id, issue_date, series, type, number);
 CREATE INDEX documents_by_attention ON documents (tenant, id) WHERE attention IS NOT NULL;
 -- One key for company, queue and deadline lets a query jump from each such group to the next.
 CREATE INDEX documents_by_turn ON documents ((company_id || ' ' || queue || ' ' || send_by), next_attempt_at, id)
@@ -56,6 +62,12 @@ CREATE TABLE document_bodies (
     id      TEXT PRIMARY KEY,
     content BLOB NOT NULL,
     xml     BLOB NOT NULL
+) STRICT;
+
+-- The certificate of each upload, as it stands in the XML. It is cut out of the documents that it signed.
+CREATE TABLE certificates (
+    credentials_id TEXT PRIMARY KEY,
+    base64         TEXT NOT NULL
 ) STRICT;
 
 -- A note points at its original, and a final invoice at its advances.

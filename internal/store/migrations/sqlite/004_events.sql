@@ -68,6 +68,3 @@ CREATE TABLE mails (
     updated_at      INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX mails_due ON mails (next_attempt_at) WHERE next_attempt_at IS NOT NULL;
-
--- The order of the sales register, in which an export reads a month.
-CREATE INDEX documents_by_issue_date ON documents (company_id, issue_date, series, type, number);

@@ -1,0 +1,37 @@
+package store_test
+
+import (
+	"bytes"
+	"crypto/rand"
+	"errors"
+	"testing"
+
+	"github.com/unavez/unavez/internal/store"
+	"github.com/unavez/unavez/internal/store/storetest"
+)
+
+func TestXMLGetsBackTheCertificateThatLastSignedIt(t *testing.T) {
+	signedWith := func(certificate string) []byte {
+		return []byte("<Invoice><ds:X509Certificate>" + certificate + "</ds:X509Certificate><Note>&lt;ds:X509Certificate></Note></Invoice>")
+	}
+	storetest.OnBothEngines(t, func(t *testing.T, db *store.DB) {
+		d := newDocument(addCompany(t, db, "one"), 1, "")
+		first, second := rand.Text(), rand.Text()
+		if d.XML = store.PackSigned(signedWith(first)); bytes.Contains(d.XML, []byte(first)) {
+			t.Error("the certificate is stored with the document")
+		}
+		storetest.Write(t, db, func(tx *store.Tx) error {
+			return errors.Join(tx.AddCertificate(d.CredentialsID, first), tx.AddCertificate("cre2", second), tx.AddDocument(d))
+		})
+		readsAs := func(certificate string) {
+			if xml, err := db.Read(t.Context()).DocumentXML(d.ID); !bytes.Equal(xml, signedWith(certificate)) {
+				t.Errorf("got %s, %v", xml, err)
+			}
+		}
+		readsAs(first)
+		storetest.Write(t, db, func(tx *store.Tx) error {
+			return tx.ReplaceSignature(d.ID, "cre2", store.PackSigned(signedWith(second)))
+		})
+		readsAs(second)
+	})
+}
