@@ -1,0 +1,116 @@
+package main
+
+import (
+	"crypto/rand"
+	"crypto/rsa"
+	"crypto/x509"
+	"crypto/x509/pkix"
+	"encoding/asn1"
+	"encoding/base64"
+	"encoding/pem"
+	"fmt"
+	"log"
+	"time"
+
+	"github.com/unavez/unavez/bench/rig"
+)
+
+const (
+	// seeds is how many documents are really issued and accepted.
+	seeds      = 3000
+	seedRounds = 10
+)
+
+// seed issues 5-line facturas with a certificate of the usual size, and measures what they take once accepted.
+func (s *site) seed() error {
+	companies, err := s.List("/v1/companies")
+	if err != nil {
+		return err
+	}
+	s.large.id = companies[0].ID
+	certificate, err := usualCertificate()
+	if err != nil {
+		return err
+	}
+	if _, err := s.Conns[0].Post("/v1/credentials", `{"certificate":"`+certificate+`"}`); err != nil {
+		return err
+	}
+	before, err := s.sizes()
+	if err != nil {
+		return err
+	}
+	for range seedRounds {
+		if err := s.seedRound(); err != nil {
+			return err
+		}
+	}
+	after, err := s.sizes()
+	var total int64
+	for table, size := range after {
+		if grown := size - before[table]; grown >= 10*seeds {
+			log.Printf("%s takes %d bytes a document", table, grown/seeds)
+		}
+		total += size - before[table]
+	}
+	under("A 5-line document with its CDR, history and indexes", float64(total/seeds), 6000, "bytes")
+	return err
+}
+
+// seedRound ends as PostgreSQL's autovacuum would, which lets the next reuse the room of old row versions.
+func (s *site) seedRound() error {
+	documents, err := s.Seed(seeds/seedRounds, rig.NewSales("factura", 5))
+	for _, d := range documents {
+		if err == nil {
+			_, err = s.Conns[0].Get("/v1/documents/" + d.ID + "?wait=30")
+		}
+	}
+	if err != nil {
+		return err
+	}
+	if others, err := s.number(`SELECT count(*) FROM documents WHERE status <> 'accepted'`); err != nil || others > 0 {
+		return fmt.Errorf("%d documents were not accepted (%v)", others, err)
+	}
+	return s.exec(s.pick("SELECT 1", "VACUUM"))
+}
+
+// sizes returns the bytes of each table with its indexes, in whole pages. It leaves
+// out the answers to keys, which expire, and the simulator's register, which is SUNAT's part.
+func (s *site) sizes() (map[string]int64, error) {
+	rows, err := s.db.Query(`SELECT name, size FROM (` + s.pick(
+		`SELECT tbl_name AS name, sum(pgsize) AS size FROM dbstat JOIN sqlite_schema USING (name) GROUP BY 1`,
+		`SELECT relname AS name, pg_total_relation_size(relid) AS size FROM pg_stat_user_tables`,
+	) + `) AS sizes WHERE name NOT IN ('responses', 'simulated_documents')`)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	sizes := map[string]int64{}
+	for rows.Next() {
+		var table string
+		var size int64
+		if err := rows.Scan(&table, &size); err != nil {
+			return nil, err
+		}
+		sizes[table] = size
+	}
+	return sizes, rows.Err()
+}
+
+// usualCertificate returns a key and a certificate of 1.7 KB, as an authority's is, in the form for uploading.
+func usualCertificate() (string, error) {
+	key, err := rsa.GenerateKey(rand.Reader, 2048)
+	if err != nil {
+		return "", err
+	}
+	filler := make([]byte, 1000)
+	rand.Read(filler)
+	template := &x509.Certificate{
+		Subject: pkix.Name{CommonName: "EMPRESA DE PRUEBA"}, KeyUsage: x509.KeyUsageDigitalSignature,
+		NotBefore: time.Now().AddDate(0, -1, 0), NotAfter: time.Now().AddDate(2, 0, 0),
+		ExtraExtensions: []pkix.Extension{{Id: asn1.ObjectIdentifier{2, 999}, Value: filler}}, // the arc for examples
+	}
+	der, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
+	file := append(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der}),
+		pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)})...)
+	return base64.StdEncoding.EncodeToString(file), err
+}
