@@ -47,8 +47,8 @@ func (s *Service) DueLanes(ctx context.Context) ([]string, error) {
 func (s *Service) Claim(_ context.Context, name string, limit int) ([]outbox.Job, error) {
 	companyID, tenant, _ := strings.Cut(name, " ")
 	l := s.lane(companyID)
-	c := &claim{limit: min(limit, l.room(s.Now()))}
-	if c.limit <= 0 {
+	c := &claim{lane: l, limit: limit}
+	if l.room(s.Now()) <= 0 {
 		return nil, nil
 	}
 	if err := s.write(store.Scope{Tenant: store.Tenant(tenant), CompanyID: companyID}, c.take); err != nil {
@@ -68,6 +68,7 @@ func (s *Service) Claim(_ context.Context, name string, limit int) ([]outbox.Job
 // claim is the transaction that leases one company's work.
 type claim struct {
 	*book
+	lane  *lane
 	limit int
 	calls []*call
 }
@@ -93,19 +94,25 @@ func (c *claim) take(b *book) error {
 	return c.saveHold(hold, nil)
 }
 
-// dueHeads puts the nearest deadline first. A probe takes what has waited longest
-// instead, so that one file that always fails cannot keep its company held.
+// dueHeads puts the nearest deadline first, and narrows the limit. A probe takes what has waited
+// longest instead, so that one file that always fails cannot keep its company held.
 func (c *claim) dueHeads() ([]store.Head, error) {
 	heads, err := c.tx.Heads(c.company.ID, c.now)
 	heads = slices.DeleteFunc(heads, func(head store.Head) bool { return !c.isDue(head, c.hold, c.now) })
+	if err != nil || len(heads) == 0 {
+		return nil, err
+	}
 	slices.SortFunc(heads, func(a, b store.Head) int {
 		return cmp.Or(cmp.Compare(a.SendBy, b.SendBy), cmp.Compare(a.Queue, b.Queue))
 	})
+	oldest := slices.MinFunc(heads, func(a, b store.Head) int { return c.dueAt(a).Compare(c.dueAt(b)) })
 	if probes(c.hold) {
 		c.limit = 1
-		slices.SortStableFunc(heads, func(a, b store.Head) int { return c.dueAt(a).Compare(c.dueAt(b)) })
+		return []store.Head{oldest}, nil
 	}
-	return heads, err
+	c.lane.restIfDrained(c.dueAt(oldest))
+	c.limit = min(c.limit, c.lane.room(c.now))
+	return heads, nil
 }
 
 func (c *claim) takeDocuments(head store.Head) error {

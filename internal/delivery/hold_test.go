@@ -146,11 +146,12 @@ func TestCallsDoubleUpToTheBoundAndStartAgainFromOne(t *testing.T) {
 	s := newWorld(t).openShop(store.Individually)
 	s.issueMany(100, aBoleta)
 	var rounds []int
-	for range 7 {
+	for range 8 {
 		rounds = append(rounds, s.step())
 	}
-	s.pass(time.Minute)
-	if rounds = append(rounds, s.step()); !slices.Equal(rounds, []int{1, 2, 4, 8, 16, 32, 32, 1}) {
+	s.pass(time.Millisecond)
+	s.issueMany(5, aBoleta)
+	if rounds = append(rounds, s.step()); !slices.Equal(rounds, []int{1, 2, 4, 8, 16, 32, 32, 5, 1}) {
 		t.Errorf("the rounds had %v calls", rounds)
 	}
 }

@@ -8,12 +8,8 @@ import (
 	"github.com/unavez/unavez/internal/store"
 )
 
-const (
-	// restAfter is the pause after which a company starts again from one call.
-	restAfter = 5 * time.Second
-	// stallStep is how long slow calls keep one more from starting.
-	stallStep = time.Second
-)
+// stallStep is how long slow calls keep one more from starting.
+const stallStep = time.Second
 
 // lane is what this process remembers of one company's calls. Losing it loses nothing.
 //
@@ -41,14 +37,19 @@ func (s *Service) lane(companyID string) *lane {
 func (l *lane) room(now time.Time) int {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	still := now.Sub(l.stirred)
-	if l.running > 0 {
-		return 1 + l.earned + int(still/stallStep) - l.running
+	if l.running == 0 {
+		return 1 + l.earned
 	}
-	if still > restAfter {
+	return 1 + l.earned + int(now.Sub(l.stirred)/stallStep) - l.running
+}
+
+// restIfDrained starts again from one call if all that is due fell due after the last call ended.
+func (l *lane) restIfDrained(dueSince time.Time) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	if l.running == 0 && dueSince.After(l.stirred) {
 		l.earned = 0
 	}
-	return 1 + l.earned
 }
 
 func (l *lane) start(calls int, now time.Time) {

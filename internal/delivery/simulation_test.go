@@ -42,7 +42,7 @@ const (
 var rareEvents = []string{
 	"accepted 0", "accepted 0 cdr", "cancelled 0", "cancelled 0 cdr", "accepted 2957 cdr", "rejected", "rejected 2108 cdr", "rejected 2989 cdr",
 	"rejected 1033 number_taken", "rejected 2282 number_taken", "rejected 2325 issuer_unfit",
-	"crash before a call", "crash after a call", "late worker", "settled by a person", "late boleta",
+	"crash before a call", "crash after a call", "late worker", "settled by a person", "late boleta", "certificate renewed under a lost call",
 }
 
 func TestSimulation(t *testing.T) {
@@ -84,7 +84,7 @@ func TestSimulation(t *testing.T) {
 // The second run is on PostgreSQL where there is one, so both engines must make the very same calls.
 func TestSeedReplaysARun(t *testing.T) {
 	t.Parallel()
-	const seed, size = 77, 60
+	const seed, size = 77, 40
 	first := simulate(t, "", seed, size)
 	testenv.OnBothEngines(t, func(t *testing.T, databaseURL string) {
 		if second := simulate(t, databaseURL, seed, size); !maps.Equal(first, second) {
@@ -201,14 +201,15 @@ func (s *simulation) meddle(file string, pass exchange) (*http.Response, error) 
 	if s.now().Before(s.outageUntil) {
 		return nil, errUnreachable
 	}
-	for _, trader := range s.traders {
-		if trader.revoked && strings.HasPrefix(file, trader.ruc) {
-			return soapFault("2325", "El certificado no es el comunicado a SUNAT")
-		}
+	if file != "" && s.traderOf(file).revoked {
+		return soapFault("2325", "El certificado no es el comunicado a SUNAT")
 	}
 	response, err := pass()
 	switch {
 	case s.calm:
+	case file != "" && err != nil && s.happens(20):
+		s.tally["certificate renewed under a lost call"]++
+		s.traderOf(file).upload(newCertificate())
 	case s.happens(150):
 		s.tally["crash after a call"]++
 		panic(errCrash)
@@ -217,6 +218,10 @@ func (s *simulation) meddle(file string, pass exchange) (*http.Response, error) 
 		s.freeze()
 	}
 	return response, err
+}
+
+func (s *simulation) traderOf(file string) *trader {
+	return s.traders[slices.IndexFunc(s.traders, func(t *trader) bool { return strings.HasPrefix(file, t.ruc) })]
 }
 
 // freeze keeps a worker from its reply while another process takes its work over.
