@@ -17,13 +17,13 @@ type sunatFlags struct {
 	SunatTimeout    time.Duration `default:"30s" help:"The longest that one call may take. A dead node's work is taken over within three times this."`
 	SummaryInterval time.Duration `default:"10m" help:"How long a boleta or a cancellation waits to share a summary."`
 
-	Test serviceFlags `embed:"" prefix:"sunat-test-" set:"environment=test" set:"fallback=the built-in simulator"`
-	Live serviceFlags `embed:"" prefix:"sunat-live-" set:"environment=live" set:"fallback=SUNAT's production"`
+	Test serviceFlags `embed:"" prefix:"sunat-test-" set:"environment=test"`
+	Live serviceFlags `embed:"" prefix:"sunat-live-" set:"environment=live"`
 }
 
 // serviceFlags are one environment's URLs. Once the first is given, a service that has none is never asked.
 type serviceFlags struct {
-	URL         string `placeholder:"URL" help:"billService for ${environment}. Without it, all four services are ${fallback}; with it, only those given are asked."`
+	URL         string `placeholder:"URL" help:"billService for ${environment}. By default test has the built-in simulator, and live SUNAT's production. With this set, only the services given are asked."`
 	ConsultURL  string `placeholder:"URL" help:"billConsultService for ${environment}."`
 	TokenURL    string `placeholder:"URL" help:"The validity API's OAuth service for ${environment}. It may hold {client_id}."`
 	ValidityURL string `placeholder:"URL" help:"The validity API for ${environment}. It may hold {ruc}."`

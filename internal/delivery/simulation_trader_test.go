@@ -116,7 +116,8 @@ func (t *trader) mend() {
 	}
 	// Any other unconfirmed document must be settled by a later look-up, or the run never drains.
 	for _, d := range must(t.read().Documents(t.Scope, store.DocumentFilter{Attention: receipt.Unconfirmed}, store.Page{Limit: roundSize}))(t.t) {
-		if t.undecidable(d) && t.document(d.ID).Queue == store.ToAsk {
+		// While ours is on its way again, SOL may yet change.
+		if !d.State.Status().Settled() && t.undecidable(d) && (t.rivals[d.FileName()] || t.document(d.ID).Queue == store.ToAsk) {
 			t.settleFromSOL(d)
 		}
 	}
