@@ -121,8 +121,8 @@ func (s *site) copyChunk(y *year, first int) error {
 		rows = append(rows, fmt.Sprintf("(%d, %d, '%s', '%s', '%s', '%s', %d, '%s', '%s', %d, '%s', '%s', '%s', '%s', '%s')", n, 1+n%seeds,
 			r.id, r.companyID, r.Type, r.Series, r.Number, date, date.AddDays(5), r.made.UnixMilli(), r.externalID, r.customer, state, status, attention))
 	}
-	return s.exec(`BEGIN`, `INSERT INTO replicas VALUES `+strings.Join(rows, ","),
-		copyDocuments, copyBodies, copyAttempts, copyEvents, s.pick(`DELETE FROM replicas`, `TRUNCATE replicas`), `COMMIT`)
+	return s.exec(strings.Join([]string{`BEGIN`, `INSERT INTO replicas VALUES ` + strings.Join(rows, ","),
+		copyDocuments, copyBodies, copyAttempts, copyEvents, s.pick(`DELETE FROM replicas`, `TRUNCATE replicas`), `COMMIT`}, ";"))
 }
 
 func (s *site) addKey(c *company) error {

@@ -17,8 +17,9 @@ import (
 
 const (
 	// seeds is how many documents are really issued and accepted.
-	seeds      = 3000
-	seedRounds = 10
+	seeds = 4000
+	// seedRound is how many of them are issued between two vacuums.
+	seedRound = 100
 )
 
 // seed issues 5-line facturas with a certificate of the usual size, and measures what they take once accepted.
@@ -35,30 +36,49 @@ func (s *site) seed() error {
 	if _, err := s.Conns[0].Post("/v1/credentials", `{"certificate":"`+certificate+`"}`); err != nil {
 		return err
 	}
+	if err := s.vacuum(); err != nil {
+		return err
+	}
+	if err := s.weigh("short names", rig.NewSales("factura", 5)); err != nil {
+		return err
+	}
+	return s.weigh("long names, an address and barcodes", rig.Sales{wordySale})
+}
+
+// wordySale is as a wholesaler's system would send it.
+const wordySale = `"type":"factura","customer":{"id_type":"ruc","id_number":"20000000001","name":"DISTRIBUIDORA Y SERVICIOS GENERALES DE PRUEBA E.I.R.L.",
+	"address":"JR. EJEMPLO NRO. 456 INT. 12 URB. BARRIOS ALTOS - LIMA","email":"compras@example.com"},"lines":[
+	{"code":"7750243051","description":"ACEITE VEGETAL PREMIUM BOTELLA 900 ML CAJA X 12","quantity":3,"unit_price":"112.90"},
+	{"code":"7751271021","description":"LECHE EVAPORADA ENTERA LATA 400 G PAQUETE X 24","quantity":2,"unit_price":"93.50"},
+	{"code":"7755139002","description":"ARROZ EXTRA AÑEJO SACO 49 KG","quantity":5,"unit_price":"187.00"},
+	{"code":"7750106182","description":"DETERGENTE EN POLVO FLORAL BOLSA 4.5 KG","quantity":7,"unit_price":"41.30"},
+	{"code":"7759185004","description":"PAPEL HIGIÉNICO DOBLE HOJA PLANCHA X 40 ROLLOS","quantity":11,"unit_price":"36.80"}]}`
+
+// weigh issues half of the seeds.
+func (s *site) weigh(kind string, bodies rig.Sales) error {
 	before, err := s.sizes()
 	if err != nil {
 		return err
 	}
-	for range seedRounds {
-		if err := s.seedRound(); err != nil {
+	for range seeds / 2 / seedRound {
+		if err := s.issueAccepted(bodies); err != nil {
 			return err
 		}
 	}
 	after, err := s.sizes()
 	var total int64
 	for table, size := range after {
-		if grown := size - before[table]; grown >= 10*seeds {
-			log.Printf("%s takes %d bytes a document", table, grown/seeds)
+		if each := (size - before[table]) / (seeds / 2); each >= 50 {
+			log.Printf("%s takes %d bytes a document", table, each)
 		}
 		total += size - before[table]
 	}
-	under("A 5-line document with its CDR, history and indexes", float64(total/seeds), 6000, "bytes")
+	under("5 lines with CDR, history and indexes: "+kind, float64(total/(seeds/2)), 6000, "bytes")
 	return err
 }
 
-// seedRound ends as PostgreSQL's autovacuum would, which lets the next reuse the room of old row versions.
-func (s *site) seedRound() error {
-	documents, err := s.Seed(seeds/seedRounds, rig.NewSales("factura", 5))
+func (s *site) issueAccepted(bodies rig.Sales) error {
+	documents, err := s.Seed(seedRound, bodies)
 	for _, d := range documents {
 		if err == nil {
 			_, err = s.Conns[0].Get("/v1/documents/" + d.ID + "?wait=30")
@@ -70,7 +90,15 @@ func (s *site) seedRound() error {
 	if others, err := s.number(`SELECT count(*) FROM documents WHERE status <> 'accepted'`); err != nil || others > 0 {
 		return fmt.Errorf("%d documents were not accepted (%v)", others, err)
 	}
-	return s.exec(s.pick("SELECT 1", "VACUUM"))
+	return s.vacuum()
+}
+
+// vacuum does what PostgreSQL's autovacuum would in time, so that the room of old row versions is used again.
+func (s *site) vacuum() error {
+	if s.Cluster == nil {
+		return nil
+	}
+	return s.exec("VACUUM")
 }
 
 // sizes returns the bytes of each table with its indexes, in whole pages. It leaves

@@ -71,10 +71,6 @@ const (
 	newestFirst = ` ORDER BY id || '' DESC LIMIT $14 + 0`
 
 	passing = `SELECT id FROM documents WHERE ` + ofKind + ` AND ` + ofSale + ` AND (` + inDates + `) IS TRUE AND ` + inSpan
-	// numbered looks in each series that has reached the number.
-	numbered = `SELECT (SELECT id FROM documents
-			WHERE company_id = s.company_id AND series = s.name AND type = s.type AND number = $8)
-		FROM series AS s WHERE next_number > $8 AND $3 IN ('', name) AND $4 IN ('', type) AND company_id `
 )
 
 // newestIDs returns the query for the ids of one page.
@@ -85,9 +81,9 @@ func (q Queries) newestIDs(tenant Tenant, f DocumentFilter) (string, error) {
 	case f.ExternalID != "":
 		return passing + ` AND tenant = $1 AND external_id = $7` + newestFirst, nil
 	case f.Number != 0 && f.CompanyID != "":
-		return passing + ` AND id ` + q.anyOf(numbered+`= $2`) + newestFirst, nil
+		return numbered(`= $2`), nil
 	case f.Number != 0:
-		return passing + ` AND id ` + q.anyOf(numbered+`IN (SELECT id FROM companies WHERE tenant = $1)`) + newestFirst, nil
+		return numbered(`IN (SELECT id FROM companies WHERE tenant = $1)`), nil
 	case f.Customer == "":
 		return q.fromShelves(f), nil
 	}
@@ -97,6 +93,13 @@ func (q Queries) newestIDs(tenant Tenant, f DocumentFilter) (string, error) {
 		}
 	}
 	return passing + ` AND tenant = $1 AND customer = $9` + newestFirst, nil
+}
+
+// numbered looks in each series of some companies that has reached the number.
+func numbered(companies string) string {
+	return `SELECT (` + passing + ` AND company_id = s.company_id AND series = s.name AND type = s.type AND number = $8)
+		FROM series AS s WHERE company_id ` + companies + ` AND next_number > $8 AND $3 IN ('', name) AND $4 IN ('', type)
+		ORDER BY 1 DESC NULLS LAST LIMIT $14 + 0`
 }
 
 // buysOften reports whether a customer has too many documents to try other filters on each.
