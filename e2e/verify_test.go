@@ -143,7 +143,7 @@ var damages = []struct {
 	{"note without original", bySQL(`UPDATE document_links SET target_id = 'gone'`), "orphan", "document_links.target_id: gone"},
 	{"event without document", bySQL(`UPDATE events SET document_id = 'gone'`), "orphan", "events.document_id: gone"},
 	{"index out of step", bySQL(`PRAGMA writable_schema = ON;
-		UPDATE sqlite_schema SET sql = replace(sql, '(tenant,', '(ruc,') WHERE name = 'documents_by_customer'`), "corrupt", "documents_by_customer"},
+		UPDATE sqlite_schema SET sql = replace(sql, '(tenant', '(ruc') WHERE name = 'documents_by_tenant'`), "corrupt", "documents_by_tenant"},
 }
 
 func (in *install) verifyNames(kind, words string) {

@@ -34,7 +34,7 @@ func (q Queries) Documents(scope Scope, filter DocumentFilter, page Page) ([]*Do
 		return nil, nil
 	}
 	filter.CompanyID = cmp.Or(filter.CompanyID, scope.CompanyID)
-	ids, err := q.newestIDs(scope.Tenant, filter)
+	ids, err := q.newestIDs(filter)
 	if err != nil {
 		return nil, err
 	}
@@ -62,9 +62,10 @@ func (f DocumentFilter) idSpan() (after, before string) {
 // These take the parameters in the order in which Documents passes them.
 const (
 	// ofKind is the same for all documents on a shelf. IS TRUE hides a condition from planners.
-	ofKind = `(tenant = $1 AND $2 IN ('', company_id) AND $3 IN ('', series) AND $4 IN ('', type) AND $5 IN ('', status)
+	ofKind = `(tenant = $1 AND $3 IN ('', series) AND $4 IN ('', type) AND $5 IN ('', status)
 		AND $6 IN ('', coalesce(attention, ''), CASE WHEN attention IS NULL THEN 'false' ELSE 'true' END)) IS TRUE`
-	ofSale  = `($7 IN ('', external_id) AND CAST($8 AS BIGINT) IN (0, number) AND $9 IN ('', customer)) IS TRUE`
+	ofSale = `($2 IN ('', company_id) AND $7 IN ('', external_id)
+		AND CAST($8 AS BIGINT) IN (0, number) AND $9 IN ('', customer)) IS TRUE`
 	inDates = `issue_date BETWEEN $10 AND $11`
 	inSpan  = `id || '' > $12 AND id || '' < $13`
 	// SQLite plans a query afresh for each value of a bare LIMIT parameter.
@@ -74,7 +75,7 @@ const (
 )
 
 // newestIDs returns the query for the ids of one page.
-func (q Queries) newestIDs(tenant Tenant, f DocumentFilter) (string, error) {
+func (q Queries) newestIDs(f DocumentFilter) (string, error) {
 	switch {
 	case f.ExternalID != "" && f.CompanyID != "":
 		return passing + ` AND tenant = $1 AND external_id = $7 AND company_id || '' = $2` + newestFirst, nil
@@ -84,15 +85,9 @@ func (q Queries) newestIDs(tenant Tenant, f DocumentFilter) (string, error) {
 		return numbered(`= $2`), nil
 	case f.Number != 0:
 		return numbered(`IN (SELECT id FROM companies WHERE tenant = $1)`), nil
-	case f.Customer == "":
-		return q.fromShelves(f), nil
 	}
-	if f != (DocumentFilter{Customer: f.Customer, From: f.From, To: f.To}) {
-		if frequent, err := q.buysOften(tenant, f.Customer); frequent || err != nil {
-			return q.fromShelves(f), err
-		}
-	}
-	return passing + ` AND tenant = $1 AND customer = $9` + newestFirst, nil
+	r, err := q.rackFor(f)
+	return q.fromShelves(r), err
 }
 
 // numbered looks in each series of some companies that has reached the number.
@@ -100,14 +95,6 @@ func numbered(companies string) string {
 	return `SELECT (` + passing + ` AND company_id = s.company_id AND series = s.name AND type = s.type AND number = $8)
 		FROM series AS s WHERE company_id ` + companies + ` AND next_number > $8 AND $3 IN ('', name) AND $4 IN ('', type)
 		ORDER BY 1 DESC NULLS LAST LIMIT $14 + 0`
-}
-
-// buysOften reports whether a customer has too many documents to try other filters on each.
-func (q Queries) buysOften(tenant Tenant, customer string) (bool, error) {
-	// Told the offset, PostgreSQL may sort them all.
-	id, err := one(q, scanValue[string], `SELECT id || '' FROM documents WHERE tenant = $1 AND customer = $2
-		ORDER BY id || '' LIMIT 1 OFFSET (SELECT 3000)`, tenant, customer)
-	return id != "", err
 }
 
 // anyOf is IN for a query that gives few rows, which PostgreSQL must not turn into a join.

@@ -36,7 +36,7 @@ func fillMonths(t *testing.T, db *store.DB, random *rand.Rand) (documents []*sto
 			return err
 		}
 		last := map[store.Series]int64{}
-		for n := range 4000 {
+		for n := range 3000 {
 			company, made := mostly(random, companies...), noon.Add(time.Duration(n)*37*time.Minute)
 			kind := mostly(random, receipt.Series{Type: receipt.Factura, Name: "F001"},
 				receipt.Series{Type: receipt.Boleta, Name: "B001"}, receipt.Series{Type: receipt.CreditNote, Name: "F001"})
@@ -45,7 +45,7 @@ func fillMonths(t *testing.T, db *store.DB, random *rand.Rand) (documents []*sto
 			d := newDocument(company, last[series], fmt.Sprint(kind.Type, last[series]))
 			d.ID, d.Type, d.Series = store.IDAt("doc", made), kind.Type, kind.Name
 			d.IssueDate = receipt.DateOf(made).AddDays([]int{-7, 0, 2}[random.IntN(3)])
-			d.Frozen.Customer = &receipt.Customer{IDNumber: mostly(random, walkIn, "", "10000001", "10000002")}
+			d.Frozen.Customer = &receipt.Customer{IDNumber: mostly(random, walkIn, "", "10000001", "10000001 F001")}
 			if err := addAndMove(tx, d, random); err != nil {
 				return err
 			}
@@ -53,6 +53,9 @@ func fillMonths(t *testing.T, db *store.DB, random *rand.Rand) (documents []*sto
 		}
 		for series, number := range last {
 			series.NextNumber = number + 1
+			if series.CompanyID == first.ID {
+				series.NextNumber += 1_000_000 // a large company's lists go another way
+			}
 			if err := tx.SaveSeries(&series); err != nil {
 				return err
 			}

@@ -44,12 +44,14 @@ CREATE UNIQUE INDEX documents_by_external_id
     ON documents (tenant, external_id, (company_id || ''), (CASE WHEN status = 'rejected' THEN id ELSE '' END))
     WHERE external_id IS NOT NULL;
 CREATE UNIQUE INDEX documents_by_replaced ON documents (replaces_id) WHERE replaces_id IS NOT NULL;
--- Lists read these three: document_list.go says how.
-CREATE INDEX documents_by_tenant_shelf ON documents
-    ((tenant || ' ' || series || ' ' || type || ' ' || status || ' ' || coalesce(attention, '')), (id || ''), issue_date, customer);
-CREATE INDEX documents_by_company_shelf ON documents
-    ((company_id || ' ' || series || ' ' || type || ' ' || status || ' ' || coalesce(attention, '')), (id || ''), issue_date, customer);
-CREATE INDEX documents_by_customer ON documents (tenant, customer, (id || '')) WHERE customer IS NOT NULL;
+-- Lists read these three: document_shelf.go says how.
+CREATE INDEX documents_by_tenant ON documents
+    ((tenant || ' ' || series || ' ' || type || ' ' || status || ' ' || coalesce(attention, '')), (id || ''), issue_date);
+CREATE INDEX documents_by_company ON documents
+    ((company_id || ' ' || series || ' ' || type || ' ' || status || ' ' || coalesce(attention, '')), (id || ''), issue_date, (customer || ''));
+CREATE INDEX documents_by_customer ON documents
+    (tenant, (customer || ' ' || series || ' ' || type || ' ' || status || ' ' || coalesce(attention, '')), (id || ''), issue_date, (company_id || ''))
+    WHERE customer IS NOT NULL;
 -- The order of the sales register, in which an export reads a month.
 CREATE INDEX documents_by_issue_date ON documents (company_id, issue_date, series, type, number);
 CREATE INDEX documents_by_attention ON documents (tenant, id) WHERE attention IS NOT NULL;
