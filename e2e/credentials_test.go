@@ -126,22 +126,22 @@ func testCertificateRefusals(t *testing.T, c caller, _ view.Company) {
 	for _, wrong := range []struct{ upload, pointer, cause string }{
 		{p12Upload(pkcs12.Modern2023, current) + `, "certificate_password": "hunter2"`, "/certificate_password", "Wrong password"},
 		{p12Upload(pkcs12.LegacyDES, current), "/certificate_password", "Wrong password"},
-		{pemUpload(current, nil), "/certificate", "no private key"},
+		{pemUpload(current, nil), "/certificate", "no_private_key: The certificate cannot be used: the file holds no private key"},
 		{pemUpload(nil, taxpayerKey()), "/certificate", "no readable certificate"},
 		{pemUpload(current, authorityKey()), "/certificate", "belongs to none"},
-		{ownUpload(demoRUC, -time.Minute), "/certificate", "expired on"},
-		{ownUpload(demoRUC, 2*aYear), "/certificate", "not valid until"},
+		{ownUpload(demoRUC, -time.Minute), "/certificate", "expired: The certificate expired on"},
+		{ownUpload(demoRUC, 2*aYear), "/certificate", "not_yet_valid: The certificate is not valid until"},
 		{ownUpload(otherRUC, aYear), "/certificate", "belongs to RUC " + otherRUC},
 		{ownUpload(otherRUC, aYear) + ", " + property("provider_ruc", buyerRUC), "/certificate", "belongs to RUC " + otherRUC},
 		{fileUpload(surely(sign.SelfSigned(demoRUC, "PRUEBA", time.Now())).Marshal()), "/certificate", "test certificate"},
-		{fileUpload([]byte("hunter2")), "/certificate", "neither PKCS#12"},
+		{fileUpload([]byte("hunter2")), "/certificate", "unknown_format: The certificate cannot be used: the file is neither PKCS#12"},
 		{`"certificate": "-----BEGIN hunter2"`, "/certificate", "base64"},
 		{`"certificate": "===="`, "/certificate", "base64"},
 		{`"certificate_password": "hunter2"`, "/certificate", "Give a certificate"},
 		{`"provider_ruc": "20000000002"`, "/provider_ruc", "check digit"},
 	} {
 		r := c.uploadCredentials(wrong.upload)
-		if detail := r.invalidAt(wrong.pointer)[0].Detail; !strings.Contains(detail, wrong.cause) || strings.Contains(r.body, "hunter2") {
+		if p := r.invalidAt(wrong.pointer)[0]; !strings.Contains(string(p.Code)+": "+p.Detail, wrong.cause) || strings.Contains(r.body, "hunter2") {
 			t.Errorf("wanted %q in %s", wrong.cause, r.body)
 		}
 	}

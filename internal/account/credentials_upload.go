@@ -91,15 +91,29 @@ func (u CredentialsUpload) readCertificate(now time.Time, problems *fault.Proble
 	case errors.Is(err, sign.ErrWrongPassword):
 		problems.Add("/certificate_password", fault.Invalid, "Wrong password: %v.", err)
 	case err != nil:
-		problems.Add("/certificate", fault.Invalid, "The certificate cannot be used: %v.", err)
+		problems.Add("/certificate", unusable(err), "The certificate cannot be used: %v.", err)
 	case now.After(certificate.ExpiresAt()):
-		problems.Add("/certificate", fault.Invalid, "The certificate expired on %s. Upload a current one.", receipt.DateOf(certificate.ExpiresAt()))
+		problems.Add("/certificate", fault.Expired, "The certificate expired on %s. Upload a current one.", receipt.DateOf(certificate.ExpiresAt()))
 	case now.Add(clockSlack).Before(certificate.NotBefore()):
-		problems.Add("/certificate", fault.Invalid, "The certificate is not valid until %s. Upload it then.", receipt.DateOf(certificate.NotBefore()))
+		problems.Add("/certificate", fault.NotYetValid, "The certificate is not valid until %s. Upload it then.", receipt.DateOf(certificate.NotBefore()))
 	default:
 		return certificate
 	}
 	return nil
+}
+
+// unusable sorts sign.Parse's errors by what would mend the file.
+func unusable(err error) fault.ProblemCode {
+	switch {
+	case errors.Is(err, sign.ErrUnknownFormat), errors.Is(err, sign.ErrLargeFile):
+		return fault.UnknownFormat
+	case errors.Is(err, sign.ErrEncryptedPEM), errors.Is(err, sign.ErrBER), errors.Is(err, sign.ErrUnsupported), errors.Is(err, sign.ErrCostly):
+		return fault.Unreadable
+	case errors.Is(err, sign.ErrNoKey):
+		return fault.NoPrivateKey
+	default:
+		return fault.Invalid
+	}
 }
 
 func (s *Service) changeLogin(login *Login, u CredentialsUpload, companyRUC string, problems *fault.Problems) {

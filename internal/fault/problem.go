@@ -20,6 +20,13 @@ const (
 	OutOfRange ProblemCode = "out_of_range"
 	NotAllowed ProblemCode = "not_allowed"
 	Mismatch   ProblemCode = "mismatch"
+
+	// These are a certificate's.
+	UnknownFormat ProblemCode = "unknown_format"
+	Unreadable    ProblemCode = "unreadable"
+	NoPrivateKey  ProblemCode = "no_private_key"
+	Expired       ProblemCode = "expired"
+	NotYetValid   ProblemCode = "not_yet_valid"
 )
 
 // Problem is one wrong value in a request.
