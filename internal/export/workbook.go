@@ -18,8 +18,8 @@ const (
 	partType       = "application/vnd.openxmlformats-officedocument.spreadsheetml."
 )
 
-// workbook streams an xlsx file. excelize is not used because its stream writer
-// takes amounts only as floats, and builds the finished file in memory.
+// workbook streams an xlsx file. excelize is not used because even its stream writer
+// builds the finished file in memory, which then grows with the month.
 type workbook struct {
 	zip *zip.Writer
 	// part is the file being written. Like every bufio.Writer, it keeps its first error for Flush.
