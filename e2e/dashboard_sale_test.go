@@ -27,15 +27,18 @@ func TestDashboardFormIssuesOnce(t *testing.T) {
 			click.shows("B001-1").isAt(clicks[0].at.Path)
 		}
 
-		// Going back and changing the form is caught once, and then is a new sale.
+		// Going back and changing the form is caught, and then is a new sale, however often that is done.
 		caught := form.send("/lines/0/unit_price", "11").says(http.StatusUnprocessableEntity, "ya se envió con otros datos")
 		caught.follow("Ver ese comprobante").isAt(clicks[0].at.Path)
 		caught.form("Emitir").send().shows("B001-2", "S/ 11.00")
+		form.send("/lines/0/unit_price", "11").form("Emitir").send().shows("B001-2", "no se emitió otro")
 
 		forgetful := second.clerk(s.demo().key).saleForm("12")
 		first := forgetful.send().shows("B001-3")
 		time.Sleep(2 * time.Millisecond) // the key's whole life
-		forgetful.send().isAt(first.at.Path)
+		for _, price := range []string{"12", "13"} {
+			forgetful.send("/lines/0/unit_price", price).says(http.StatusConflict, "no se emitió nada").follow("Ver ese comprobante").isAt(first.at.Path)
+		}
 		if count := len(s.demo().documents("")); count != 3 {
 			t.Errorf("three sales made %d documents", count)
 		}
@@ -83,6 +86,7 @@ func TestDashboardIssuesEveryKindOfTerm(t *testing.T) {
 	notes.follow("Un importe").form("Emitir").send().says(http.StatusUnprocessableEntity, "Escribe el concepto")
 	notes.follow("Un importe").form("Emitir").send("/lines/0/description", "Rebaja", "/lines/0/unit_price", "59").shows("FC01-2", "Disminución en el valor")
 	notes.form("Emitir").send().says(http.StatusConflict, "supera lo que queda")
+	c.open(page.at.Path).lacks("/anular")
 
 	parts := c.saleForm("10").send("/currency", "USD", "/exchange_rate", "3,75", "/lines/1/description", "Té", "/lines/1/unit_price", "$ 4", "/lines/1/quantity", "3").
 		shows("US$ 22.00").follow("Nota de crédito o débito").follow("Algunos ítems").form("Emitir")
@@ -107,6 +111,15 @@ func TestDashboardLeadsFromTroubleToItsCure(t *testing.T) {
 		t.Errorf("the replacement is %+v", replacement.Standing)
 	}
 	c.open("/panel").shows("Nada requiere tu atención", "Ventas de hoy S/ 106.20")
+
+	api.setFaults(`{"fault": "reject", "code": "2800", "count": 1}`)
+	refused := c.saleForm("10").send()
+	api.reaches(refused.documentID(), receipt.Rejected)
+	c.open(refused.at.RequestURI()).shows("Comprobante rechazado", "Motivo: ").lacks("Comprobante emitido")
+	c.open("/panel").shows("Comprobante rechazado").follow("Ver comprobante").follow("Corregir y emitir otro").form("Emitir").send()
+	c.open(refused.at.Path).shows("Ya se emitió otro")
+	api.reaches(api.documents("")[0].ID, receipt.Accepted)
+	c.open("/panel").shows("Nada requiere tu atención")
 
 	api.setFaults(`{"fault": "lose_reply", "count": 1}`)
 	lost := api.reaches(api.issue(boleta()).ID, receipt.Accepted)

@@ -22,11 +22,11 @@ func TestDashboardSetsUpALiveCompany(t *testing.T) {
 	onBothEngines(t, func(t *testing.T, in *install) {
 		s := in.serve("--role", "api")
 		c := s.clerk(in.createKey("--env", "live"))
-		form := c.open("/panel/emitir").follow("Registra una").form("Crear la empresa").with("/ruc", otherRUC, "/legal_name", "PEÑA 100% S.A.C.",
+		form := c.open("/panel").follow("Registrar la empresa").form("Crear la empresa").with("/ruc", otherRUC, "/legal_name", "PEÑA 100% S.A.C.",
 			"/address/street", "Av. Ejemplo 1", "/address/district", "Lima", "/address/province", "Lima", "/address/department", "Lima")
 		form.attach("/logo", []byte("no image")).says(http.StatusUnprocessableEntity, "6 dígitos del distrito", "PNG o JPEG que se vea")
 		form.with("/address/ubigeo", "150101").attach("/logo", blackLogo(t)).shows("Certificado Falta")
-		c.saleForm("10").send().says(http.StatusConflict, "aún no puede emitir")
+		c.saleForm("10").send().says(http.StatusConflict, "aún no puede emitir", "Faltan credenciales")
 
 		certificate, err := shopCertificate()
 		in.mustDo(err)
@@ -35,7 +35,8 @@ func TestDashboardSetsUpALiveCompany(t *testing.T) {
 		credentials.with("/sol_user", "VENTAS01").attach("/certificate", certificate).says(http.StatusUnprocessableEntity, "Escribe la clave SOL", "Elige el archivo de nuevo")
 		credentials = credentials.with("/sol_user", "VENTAS01", "/sol_password", "clave-reservada")
 		credentials.attach("/certificate", []byte("a letter")).says(http.StatusUnprocessableEntity, "no es un certificado").lacks("clave-reservada")
-		series := credentials.attach("/certificate", certificate).shows("Usuario SOL VENTAS01", "Vence").lacks("clave-reservada").follow("Series").form("Guardar la serie")
+		credentials.attach("/certificate", certificate).shows("Usuario SOL VENTAS01", "Vence").lacks("clave-reservada")
+		series := c.open("/panel").follow("Crear las series").form("Guardar la serie")
 		series.send("/type", "boleta", "/series", "F1").says(http.StatusUnprocessableEntity, "cuatro caracteres", "próximo comprobante")
 		series.send("/type", "boleta", "/series", "b001", "/next_number", "501").shows("B001", "N.º 501")
 		c.saleForm("10").send().shows("B001-501").follow("Enlace para el cliente").lacks("de prueba")

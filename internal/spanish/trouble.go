@@ -41,6 +41,13 @@ func DocumentAttention(state receipt.State) Notice {
 	return Attention(state.Attention.Code)
 }
 
+// These tell of a refusal that carries no attention code.
+var (
+	Rejected     = Notice{"Comprobante rechazado", "No tiene valor tributario y su número no se vuelve a usar. Si la venta sigue en pie y no tiene otro comprobante, corrígelo y emite otro."}
+	Replaced     = Notice{"Comprobante rechazado", "No tiene valor tributario. Ya se emitió otro en su lugar: está entre los relacionados."}
+	NotCancelled = Notice{"No se pudo anular", "El comprobante sigue vigente. Para dejar sin efecto una venta, emite una nota de crédito."}
+)
+
 var (
 	brokenForm = Notice{"No se pudo leer el formulario", "Vuelve a abrir la página e inténtalo otra vez."}
 	reusedForm = Notice{"Este formulario ya se envió con otros datos",
@@ -70,7 +77,7 @@ var refusals = map[fault.Code]Notice{
 	fault.KeyConflict:   reusedForm,
 	fault.KeyInProgress: {"El primer envío aún no termina", tryAgain},
 
-	fault.ExternalIDConflict:     {"Esta venta ya tiene comprobante", "Usa el que ya existe."},
+	fault.ExternalIDConflict:     {"Esta venta ya tiene comprobante", "Ahora no se emitió nada. Míralo antes de emitir otro."},
 	fault.DocumentNotReplaceable: {"Ese comprobante no se puede reemplazar", "Solo se reemplaza uno rechazado, y una sola vez."},
 	fault.DocumentNotCancellable: {"Este comprobante no se puede anular",
 		"Se anula hasta 7 días después de emitido, si no fue rechazado ni tiene notas o facturas que dependan de él. En otro caso, emite una nota de crédito."},

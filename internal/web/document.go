@@ -7,11 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/unavez/unavez/internal/fault"
-	"github.com/unavez/unavez/internal/pdf"
 	"github.com/unavez/unavez/internal/receipt"
+	"github.com/unavez/unavez/internal/spanish"
 	"github.com/unavez/unavez/internal/store"
-	"github.com/unavez/unavez/internal/view"
 )
 
 // watchPatience is how long a page's script is kept waiting for SUNAT's verdict.
@@ -29,15 +27,44 @@ type documentPage struct {
 	Creditable, Cancellable, Unconfirmed bool
 	// CorrectPath leads to the form for a rejected document's replacement, until it has one.
 	CorrectPath string
+	Setback     *setback
 }
 
-func showDocument(v *visit, d *store.Document) (err error) {
+// setback is a refusal of the document or of its cancellation.
+type setback struct {
+	spanish.Notice
+	Answer receipt.Answer
+}
+
+// setbackOf returns nil if nothing was refused.
+func setbackOf(state receipt.State, replaced bool) *setback {
+	switch status := state.Status(); {
+	case status == receipt.Rejected && replaced:
+		return &setback{spanish.Replaced, state.Sunat}
+	case status == receipt.Rejected:
+		return &setback{spanish.Rejected, state.Sunat}
+	case status == receipt.Accepted && orZero(state.Cancellation).Verdict == receipt.Rejected:
+		return &setback{spanish.NotCancelled, state.Cancellation.Sunat}
+	default:
+		return nil
+	}
+}
+
+func showDocument(v *visit, d *store.Document) error {
+	dependents, err := v.read().LiveDependents(d.ID)
+	if err != nil {
+		return err
+	}
+	replacementID, err := v.read().ReplacementID(d.ID)
+	if err != nil {
+		return err
+	}
 	status := d.State.Status()
 	stands := status == receipt.Accepted || status == receipt.Pending
 	inDoubt := orZero(d.State.Attention).Code == receipt.Unconfirmed
 	p := &documentPage{
 		Document: d, BuyerURL: v.View.BuyerURL(d.ID), Creditable: stands && !d.Type.IsNote(),
-		Cancellable: stands && receipt.DateOf(v.Now()) <= receipt.VoidBy(d.IssueDate),
+		Cancellable: stands && len(dependents) == 0 && receipt.DateOf(v.Now()) <= receipt.VoidBy(d.IssueDate),
 		Unconfirmed: inDoubt && !status.Settled(),
 	}
 	if p.Frozen, err = d.Receipt(); err != nil {
@@ -46,16 +73,18 @@ func showDocument(v *visit, d *store.Document) (err error) {
 	if p.Timeline, err = timeline(v.read(), d); err != nil {
 		return err
 	}
-	replacementID, err := v.read().ReplacementID(d.ID)
-	if err != nil {
-		return err
-	}
 	originalID := orZero(p.Frozen.Reference).DocumentID
-	if status == receipt.Rejected && replacementID == "" && !inDoubt {
-		p.CorrectPath = v.correctPath(d, originalID)
-	}
-	if p.Related, err = v.related(d, originalID, d.ReplacesID, replacementID); err != nil {
+	if p.Related, err = v.related(dependents, originalID, d.ReplacesID, replacementID); err != nil {
 		return err
+	}
+	if !inDoubt {
+		p.Setback = setbackOf(d.State, replacementID != "")
+		if status == receipt.Rejected && replacementID == "" {
+			p.CorrectPath = v.correctPath(d, originalID)
+		}
+	}
+	if p.Setback != nil {
+		v.query.Del(doneParameter) // a green "issued" above a refusal would read as success
 	}
 	return render(v, "document", d.Label(), p)
 }
@@ -74,15 +103,11 @@ func (v *visit) correctPath(d *store.Document, originalID string) string {
 	}
 }
 
-// related lists the documents with the ids, which may be empty, and those that point at this one.
-func (v *visit) related(d *store.Document, ids ...string) ([]documentRow, error) {
-	documents, err := v.read().LiveDependents(d.ID)
-	if err != nil {
-		return nil, err
-	}
-	documents = documents[max(0, len(documents)-pageSize):]
+// related lists the latest of a document's dependents, and those with the ids, which may be empty.
+func (v *visit) related(dependents []*store.Document, ids ...string) ([]documentRow, error) {
+	documents := dependents[max(0, len(dependents)-pageSize):]
 	for _, id := range slices.DeleteFunc(ids, func(id string) bool { return id == "" }) {
-		other, err := v.read().Document(d.Scope, id)
+		other, err := v.read().Document(v.scope(), id)
 		if err != nil {
 			return nil, err
 		}
@@ -105,28 +130,6 @@ func awaitDocument(v *visit) error {
 	if err == nil {
 		v.response.Header().Set("Content-Type", "text/plain; charset=utf-8")
 		_, _ = io.WriteString(v.response, standing(d)) // a browser that has gone needs no answer
-	}
-	return err
-}
-
-func sendFile(v *visit, d *store.Document) (err error) {
-	var file view.File
-	switch name := v.request.PathValue("file"); name {
-	case "pdf":
-		file, err = v.View.PDF(v.read(), d, pdf.A4)
-	case string(pdf.Ticket80), string(pdf.Ticket58):
-		file, err = v.View.PDF(v.read(), d, pdf.Format(name))
-	case "xml":
-		file, err = view.XML(v.read(), d)
-	case "cdr":
-		file, err = view.CDR(v.read(), d)
-	case "cdr-anulacion":
-		file, err = view.CancellationCDR(v.read(), d)
-	default:
-		err = fault.Missing("file")
-	}
-	if err == nil {
-		file.Send(v.response)
 	}
 	return err
 }

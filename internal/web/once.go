@@ -1,6 +1,8 @@
 package web
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"net/http"
 	"time"
 
@@ -60,6 +62,13 @@ func once[T any](v *visit, run change) (got answer[T], err error) {
 // isReuse reports whether a form that was already sent came again with other values, in either dialect's words.
 func isReuse(err error) bool {
 	return fault.Is(err, fault.KeyReused) || fault.Is(err, fault.KeyConflict)
+}
+
+// keyAfter is the key with which a spent form may be sent as a new operation. Were it random,
+// going back to the warning and insisting again would make that operation twice.
+func keyAfter(spent string) string {
+	sum := sha256.Sum256([]byte(spent))
+	return hex.EncodeToString(sum[:16])
 }
 
 // submit makes a form's change and goes on to a path, or else shows the form again with the reason.

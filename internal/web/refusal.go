@@ -1,7 +1,6 @@
 package web
 
 import (
-	"crypto/rand"
 	"errors"
 	"net/http"
 	"slices"
@@ -52,8 +51,8 @@ func (v *visit) refuse(err error) {
 	observe.Refused(v.request.Context(), failure)
 	f.Refusal.status = failure.Status()
 	switch {
-	case isReuse(err):
-		f.values.Set(keyField, rand.Text())
+	case isReuse(err), failure.Code == fault.ExternalIDConflict:
+		f.values.Set(keyField, keyAfter(f.Key()))
 	case f.Refusal.status == http.StatusConflict:
 		f.Refusal.Original = []string{failure.Detail}
 	}

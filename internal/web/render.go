@@ -82,9 +82,11 @@ var outcomeWords = map[outcome]string{
 	deleted:       "Webhook eliminado.",
 }
 
+const doneParameter = "hecho"
+
 func (v *visit) finish(path string, done outcome) error {
-	return v.redirect(path + "?hecho=" + string(done))
+	return v.redirect(path + "?" + doneParameter + "=" + string(done))
 }
 
 // Done says what the last form achieved. The address picks the words but cannot write them.
-func (v *visit) Done() string { return outcomeWords[outcome(v.query.Get("hecho"))] }
+func (v *visit) Done() string { return outcomeWords[outcome(v.query.Get(doneParameter))] }

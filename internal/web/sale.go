@@ -26,6 +26,7 @@ type draft struct {
 
 type salePage struct {
 	draft
+	agenda
 	Series receipt.Catalog
 }
 
@@ -57,7 +58,10 @@ func showSale(v *visit, d draft) error {
 	if err != nil {
 		return err
 	}
-	page := salePage{d, catalog("", "La habitual")}
+	page := salePage{draft: d, Series: catalog("", "La habitual")}
+	if err := page.addSetup(v); err != nil {
+		return err
+	}
 	for _, series := range slices.DeleteFunc(all, func(s *store.Series) bool { return s.Type.IsNote() }) {
 		page.Series = append(page.Series, receipt.Entry{Code: series.Name, Name: series.Name + " · " + spanish.TypeName(series.Type)})
 	}
@@ -123,8 +127,6 @@ func (v *visit) issue(sale receipt.Sale, replaced *store.Document) error {
 		return v.Issuing.Issue(claim, bodyOf(v.Form, sale))
 	})
 	switch {
-	case fault.Is(err, fault.ExternalIDConflict):
-		return v.finish(documentPath(fault.From(err).DocumentID), alreadyIssued)
 	case isReuse(err):
 		holders, lookErr := v.read().ExternalIDHolders(v.scope(), []string{*sale.ExternalID})
 		fault.From(err).DocumentID = holders[*sale.ExternalID]
