@@ -8,15 +8,6 @@ import (
 	"github.com/unavez/unavez/internal/sunat"
 )
 
-// What stands in for SUNAT's message when a verdict came without one.
-const (
-	acceptedByValidity = "SUNAT's validity service has this number, date and total. The reply with the CDR was lost."
-	voidedByLookup     = "SUNAT's register shows the document as voided. No CDR came."
-	rejectedByLookup   = "SUNAT's register shows this number as rejected. The reply with the reason was lost."
-	anothersCDR        = "SUNAT's CDR for this number answers another document."
-	settledByPerson    = "A person gave this verdict, not SUNAT."
-)
-
 const maxQuotedRunes = 300
 
 // quote gives SUNAT's code and words for a detail.

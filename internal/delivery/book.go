@@ -95,7 +95,7 @@ func (b *book) rejectDependents(target *store.Delivery) error {
 			return err
 		}
 		if m := b.move(d); m.next.Verdict == receipt.Pending {
-			m.reject(inferred("It was never sent, because it depends on " + target.Label() + ", which was rejected."))
+			m.reject(inferred(receipt.DependsOnRejected + target.Label() + ", which was rejected."))
 			if err := b.save(m); err != nil {
 				return err
 			}

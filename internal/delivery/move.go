@@ -100,7 +100,7 @@ func (m *move) reject(said ruling) {
 	m.next.Verdict, m.next.Sunat, m.CDRID = receipt.Rejected, said.answer, said.cdrID
 	m.finish()
 	if m.next.Cancellation != nil {
-		m.endCancellation(receipt.Rejected, inferred("The document was rejected, so there is nothing to void."))
+		m.endCancellation(receipt.Rejected, inferred(receipt.NothingToVoid))
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/unavez/unavez/internal/receipt"
 	"github.com/unavez/unavez/internal/store"
 	"github.com/unavez/unavez/internal/sunat"
 )
@@ -68,20 +69,20 @@ func (m *move) afterAskingOfDocument(r result) {
 	case r.outcome == sunat.Accepted && !byValidity:
 		m.accept(r.ruling())
 	case r.outcome == sunat.Accepted:
-		m.accept(confirmed(acceptedByValidity))
+		m.accept(confirmed(receipt.AcceptedByValidity))
 	case r.outcome == sunat.Voided && byValidity:
-		m.accept(confirmed(acceptedByValidity))
-		m.void(confirmed(voidedByLookup))
+		m.accept(confirmed(receipt.AcceptedByValidity))
+		m.void(confirmed(receipt.VoidedByLookup))
 	case r.outcome == sunat.Rejected:
 		m.reject(r.ruling())
 	case r.outcome == sunat.NumberTaken && m.Refusal != nil:
 		m.yieldNumber(rulingOf(m.Refusal))
 	case r.outcome == sunat.NumberTaken:
-		m.yieldNumber(inferred(anothersCDR))
+		m.yieldNumber(inferred(receipt.AnothersCDR))
 	case r.outcome == sunat.HeldRejected && m.Refusal != nil:
 		m.reject(rulingOf(m.Refusal))
 	case r.outcome == sunat.HeldRejected:
-		m.reject(inferred(rejectedByLookup))
+		m.reject(inferred(receipt.RejectedByLookup))
 	case r.outcome == sunat.Absent && !byValidity:
 		m.conclude(missing, 0)
 	case r.outcome == sunat.Absent && !m.NumberHeld:
@@ -95,7 +96,7 @@ func (m *move) afterAskingOfDocument(r result) {
 func (m *move) afterAskingOfVoid(r result) {
 	switch r.outcome {
 	case sunat.Voided:
-		m.void(confirmed(voidedByLookup))
+		m.void(confirmed(receipt.VoidedByLookup))
 	case sunat.Accepted, sunat.HeldAccepted, sunat.HeldRejected, sunat.Absent:
 		m.conclude(missing, 0)
 	default:

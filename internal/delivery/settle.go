@@ -49,7 +49,7 @@ func (s *Settlement) check() (problems fault.Problems) {
 }
 
 func (m *move) settle(status receipt.Status, settlement *receipt.Settlement) error {
-	said := inferred(settledByPerson)
+	said := inferred(receipt.SettledByPerson)
 	switch {
 	case !m.unconfirmed():
 		return fault.New(fault.DocumentNotSettleable,

@@ -29,11 +29,11 @@ func Money(currency string, m decimal.Money) string {
 	if m < 0 {
 		return "-" + Money(currency, -m)
 	}
-	return Symbol(currency) + " " + Amount(m)
+	return symbol(currency) + " " + Amount(m)
 }
 
-// Symbol is a currency's sign, or its ISO code where no sign is well known in Peru.
-func Symbol(currency string) string {
+// symbol is a currency's sign, or its ISO code where no sign is well known in Peru.
+func symbol(currency string) string {
 	switch currency {
 	case "PEN":
 		return "S/"

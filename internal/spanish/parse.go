@@ -55,7 +55,7 @@ func ParsePrice(typed, currency string) (decimal.Decimal, Complaint) {
 	for _, known := range currencySigns {
 		if number, signed := strings.CutPrefix(strings.ToUpper(strings.TrimSpace(typed)), known.sign); signed {
 			if known.currency != currency {
-				return decimal.Decimal{}, Complaint("Escribiste " + known.sign + ", pero el comprobante va en " + Symbol(currency) + ". Cambia la moneda o el importe.")
+				return decimal.Decimal{}, Complaint("Escribiste " + known.sign + ", pero el comprobante va en " + symbol(currency) + ". Cambia la moneda o el importe.")
 			}
 			return ParseNumber(number)
 		}

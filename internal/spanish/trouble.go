@@ -2,7 +2,6 @@ package spanish
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/unavez/unavez/internal/fault"
 	"github.com/unavez/unavez/internal/receipt"
@@ -104,22 +103,3 @@ var changeNames = map[receipt.Change]string{
 
 // Change names a type of event.
 func Change(change receipt.Change) string { return cmp.Or(changeNames[change], string(change)) }
-
-// standIns are how the messages begin that the server writes, in English, when a verdict comes without SUNAT's.
-var standIns = map[string]string{
-	"SUNAT's validity service":              "La consulta de validez de SUNAT lo tiene con esta fecha y este total. La respuesta con la constancia se perdió.",
-	"SUNAT's register shows the document":   "SUNAT lo tiene como anulado, pero no entregó la constancia.",
-	"SUNAT's register shows this number":    "SUNAT tiene este número como rechazado. La respuesta con el motivo se perdió.",
-	"SUNAT's CDR for this number":           "La constancia que SUNAT guarda para este número es de otro comprobante.",
-	"A person gave this verdict, not SUNAT": "Este resultado lo registró una persona, no SUNAT.",
-}
-
-// Verdict returns a verdict's message in Spanish. SUNAT's own already are.
-func Verdict(message string) string {
-	for start, words := range standIns {
-		if strings.HasPrefix(message, start) {
-			return words
-		}
-	}
-	return message
-}

@@ -20,6 +20,11 @@ func TestEveryCodeHasItsSpanish(t *testing.T) {
 			t.Errorf("attention %s has none", code)
 		}
 	}
+	for _, message := range receipt.StandIns {
+		if spanish.Verdict(message) == message {
+			t.Errorf("the verdict %q has none", message)
+		}
+	}
 	for _, change := range receipt.Changes {
 		if spanish.Change(change) == string(change) {
 			t.Errorf("event %s has none", change)
