@@ -73,7 +73,7 @@ func (f *fleet) kill(m *member) {
 		return
 	}
 	if node.Ended() {
-		f.in.t.Errorf("a node ended by itself:\n%s", withoutRoutine(m.log.String()))
+		f.in.t.Errorf("a node ended by itself, with %v:\n%s", node.Stop(), withoutRoutine(m.log.String()))
 	}
 	node.Crash()
 	for line := range strings.Lines(m.log.String()) {

@@ -81,6 +81,9 @@ func (s *storm) run() {
 		if round%50 == 5 {
 			s.freeze(longFreeze)
 		}
+		if round%100 == 99 {
+			s.t.Logf("%d kills in %v", round+1, time.Since(started).Round(time.Second))
+		}
 	}
 	s.tills.close()
 	s.t.Logf("seed %d, %v of faults", *chaosSeed, time.Since(started).Round(time.Second))

@@ -88,16 +88,16 @@ func hangUpAll(conns []net.Conn) {
 
 // A refusal waits in memory for as long as its client does not read it.
 func TestHostileClientsThatNeverReadFitInMemory(t *testing.T) {
-	node := newInstall(t).serve()
 	for _, body := range []string{`{"` + strings.Repeat("~", bodyLimit-10) + `":0}`, "{" + numbered(`"%x":0`, 5000) + "}"} {
+		node := newInstall(t).serve()
 		for _, conn := range node.demo().stall(200, len(body), body) {
 			// Its first byte shows that the answer has been made.
 			if _, err := conn.Read(make([]byte, 1)); err != nil {
 				t.Fatal(err)
 			}
 		}
+		node.checkPeakMemory(512)
 	}
-	node.checkPeakMemory(512)
 }
 
 func TestHostileStalledUploadsShedOnlyLargeBodies(t *testing.T) {
