@@ -89,10 +89,19 @@ func missesTicket(r result) bool {
 	return r.outcome == sunat.TicketLost || r.outcome == sunat.Uncertain && (r.reply.Status == "0" || r.reply.Status == "0099")
 }
 
-// refusesHeading knows the codes that SUNAT's rules give for a summary's name, heading and signature.
+// headingCodes are the ranges of SUNAT's catalog that blame no line. They include codes that
+// no current rule gives, since taking one for a line's would reject every line in turn.
+var headingCodes = [][2]string{
+	{"1000", "1999"},                   // the file
+	{"2012", "2013"},                   // the issuer
+	{"2072", "2101"},                   // UBL's version, and the signature
+	{"2210", "2237"},                   // a daily summary's name, issuer and dates
+	{"2283", "2304"}, {"2320", "2321"}, // the same of a baja
+	{"2330", "2336"}, {"2346", "2346"}, {"2671", "2671"}, // name against content, and an altered file
+}
+
 func refusesHeading(code string) bool {
-	return code < "2000" || "2072" <= code && code <= "2101" ||
-		slices.Contains([]string{"2218", "2219", "2220", "2228", "2229", "2287", "2288", "2334", "2335", "2336", "2346", "2671"}, code)
+	return slices.ContainsFunc(headingCodes, func(codes [2]string) bool { return codes[0] <= code && code <= codes[1] })
 }
 
 func refusesRate(code string) bool { return code == "3462" || code == "3504" }
