@@ -10,7 +10,7 @@ import (
 
 // A ticket is the only way to a summary's CDR, so it is given up reluctantly.
 const (
-	maxTicketMisses  = 3
+	minTicketMisses  = 3
 	stuckTicketLife  = 2 * time.Hour
 	silentTicketLife = 24 * time.Hour
 )
@@ -76,7 +76,8 @@ func (s setting) endingOf(summary *store.Summary, r result) ending {
 func (s setting) givesUpTicket(summary *store.Summary, r result) bool {
 	switch age := s.now.Sub(summary.TicketedAt); {
 	case missesTicket(r):
-		return summary.Misses+1 >= maxTicketMisses
+		// SUNAT disowns real tickets for a while, so quick polls alone prove nothing.
+		return summary.Misses+1 >= minTicketMisses && age >= min(s.Backoff.Max, stuckTicketLife)
 	case r.outcome == sunat.TicketPending:
 		return age > stuckTicketLife
 	default:
