@@ -18,6 +18,8 @@ type finding int
 
 const (
 	unknown finding = iota
+	// noCDR: there is no CDR for the number, and no other service could say more.
+	noCDR
 	// unmatched: the validity API lacks what we sent, though the number may bear another total.
 	unmatched
 	// missing: SUNAT's own register lacks what we sent.
@@ -41,7 +43,7 @@ func (m *move) reconcile(wait time.Duration) {
 }
 
 func (m *move) ask(wait time.Duration) {
-	m.Question, m.Unanswered, m.NumberHeld = "", 0, false
+	m.Question, m.Unanswered, m.NumberHeld, m.NoCDR = "", 0, false, false
 	if questions := m.questions(); len(questions) > 0 {
 		m.Question = questions[0]
 	}
@@ -89,8 +91,15 @@ func (m *move) afterAskingOfDocument(r result) {
 		m.conclude(unmatched, 0)
 	default:
 		m.NumberHeld = m.NumberHeld || r.reply.CDR != nil || r.outcome == sunat.HeldAccepted || r.outcome == sunat.Voided
+		m.NoCDR = m.NoCDR || m.showsNoCDR(r)
 		m.askNext(r.operation)
 	}
+}
+
+// showsNoCDR reads 0127, "does not exist", and 0125, "could not be fetched". The latter may hide an
+// acceptance, so it does not bear out a refusal for lateness, which an earlier attempt may have escaped.
+func (m *move) showsNoCDR(r result) bool {
+	return r.operation == sunat.GetStatusCDR && (r.reply.Code == "0127" || r.reply.Code == "0125" && !hasCode(m.Refusal, "2108"))
 }
 
 func (m *move) afterAskingOfVoid(r result) {
@@ -106,10 +115,13 @@ func (m *move) afterAskingOfVoid(r result) {
 
 func (m *move) askNext(asked sunat.Operation) {
 	questions := m.questions()
-	if next := slices.Index(questions, asked) + 1; next < len(questions) {
+	switch next := slices.Index(questions, asked) + 1; {
+	case next < len(questions):
 		m.Question = questions[next]
 		m.queue(store.ToAsk, 0)
-	} else {
+	case m.NoCDR && !m.NumberHeld:
+		m.conclude(noCDR, 0)
+	default:
 		m.conclude(unknown, 0)
 	}
 }

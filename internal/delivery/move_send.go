@@ -53,8 +53,10 @@ func (m *move) refused(refusal *store.Refusal) {
 }
 
 // saysSpent reports whether a duplicate's code says that the number is rejected or voided, and so not accepted.
-func saysSpent(refusal *store.Refusal) bool {
-	return refusal.Answer.Code != nil && *refusal.Answer.Code == "1032"
+func saysSpent(refusal *store.Refusal) bool { return hasCode(refusal, "1032") }
+
+func hasCode(refusal *store.Refusal, code string) bool {
+	return refusal != nil && refusal.Answer.Code != nil && *refusal.Answer.Code == code
 }
 
 // afterLate takes a reply that came when the document was no longer this worker's.

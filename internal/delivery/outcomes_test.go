@@ -32,6 +32,11 @@ const (
 	otherBuyer = "20000000028"
 )
 
+// refusedAfterDoubt loses a request, refuses its repeat, and meets the look-ups that follow as told.
+func refusedAfterDoubt(code string, lookups ...fate) script {
+	return append(script{dropped, well, well, says(code)}, lookups...)
+}
+
 var documentOutcomes = []outcome{
 	{name: "CDR 0", sale: aFactura, story: sent, want: "accepted 0 cdr"},
 	{name: "CDR 0 with observations", sale: aBoleta, script: script{with(simulator.Faults{Fault: simulator.Observe}, well)}, story: sent, want: "accepted 0 cdr"},
@@ -47,6 +52,14 @@ var documentOutcomes = []outcome{
 	{name: "boleta with nothing to ask", sale: aBoleta, blind: true, script: script{dropped}, story: doubted + sent, want: "accepted 0 cdr"},
 	{name: "refusal after doubt, shown absent", sale: aFactura, script: script{dropped, well, well, says("2800")},
 		story: doubted + notThere + "sendBill:rejected getStatusCdr:inconclusive consultStatus:absent", want: "rejected 2800"},
+	{name: "refusal after doubt, with no CDR and no status", sale: aFactura, blind: true, script: refusedAfterDoubt("2108", says("0127"), down, down, down),
+		story: doubted + "…", want: "rejected 2108"},
+	{name: "refusal after doubt, with no CDR to be had", sale: aFactura, blind: true, script: refusedAfterDoubt("2800", says("0125"), down, down, down),
+		story: doubted + "…", want: "rejected 2800"},
+	{name: "lateness after doubt, with no CDR to be had", sale: aFactura, blind: true,
+		script: script{lost, says("0125"), down, down, down, says("2108"), says("0125"), down, down, down}, story: doubted + "…", want: "accepted 0 cdr"},
+	{name: "refusal after doubt, with no CDR but a status", sale: aFactura, blind: true,
+		script: script{lost, says("0127"), well, says("2800"), says("0127"), well}, story: doubted + "…", want: "accepted 0 cdr"},
 	{name: "refusal after doubt, shown accepted", sale: aBoleta, script: script{lost, down, down, down, says("2800")},
 		story: doubted + "validity:not_sent validity:not_sent validity:not_sent sendBill:rejected validity:accepted", want: "accepted 0"},
 	{name: "refusal after doubt, with nothing to ask", sale: aBoleta, blind: true, script: script{dropped, says("2800")},

@@ -81,6 +81,8 @@ type Progress struct {
 	Unanswered int             `json:"unanswered,omitzero"`
 	// NumberHeld says that a look-up of this round found some document under the number.
 	NumberHeld bool `json:"number_held,omitzero"`
+	// NoCDR says that this round found no CDR under the number.
+	NoCDR bool `json:"no_cdr,omitzero"`
 	// Setbacks counts the summaries that were refused with the document in them.
 	Setbacks int      `json:"setbacks,omitzero"`
 	Refusal  *Refusal `json:"refusal,omitzero"`

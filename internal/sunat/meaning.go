@@ -181,14 +181,16 @@ func consultMeaning(reply Reply) Outcome {
 		return HeldRejected
 	case "0003":
 		return Voided
-	case "0011":
+	}
+	switch {
+	case reply.Code == "0011":
 		return Absent
-	}
-	// A missing CDR seems to give 0125 or 0127, but so does one that SUNAT failed to fetch.
-	if within(reply.Code, "0004", "0012") || within(reply.Code, "0125", "0127") {
+	case within(reply.Code, "0004", "0012"), within(reply.Code, "0125", "0127"):
+		// A missing CDR seems to give 0125 or 0127, but so may one that SUNAT failed to fetch.
 		return Inconclusive
+	default:
+		return Uncertain
 	}
-	return Uncertain
 }
 
 func validityMeaning(reply Reply) Outcome {

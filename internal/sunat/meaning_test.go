@@ -106,6 +106,7 @@ func TestMeaning(t *testing.T) {
 		{"no CDR", GetStatusCDR, status("0127", ""), Inconclusive},
 		{"CDR promised and not given", GetStatusCDR, status("0004", ""), Inconclusive},
 		{"absent", GetStatusCDR, status("0011", ""), Absent},
+		{"absent, as a fault", GetStatusCDR, coded("0011"), Absent},
 		{"a refusal of the query", GetStatusCDR, coded("2800"), Uncertain},
 		{"bad login", GetStatusCDR, coded("0102"), CredentialsRefused},
 		{"held", ConsultStatus, status("0001", ""), HeldAccepted},
