@@ -19,6 +19,7 @@ func (s *Service) prepareDocument(q store.Queries, c *call) (request, sunat.Expe
 		return nil, expected, err
 	}
 	_, expected.Buyer = frozen.Buyer()
+	c.oldCertificate = d.CredentialsID != c.credentialsID
 	return func(ctx context.Context) sunat.Reply {
 		switch c.operation {
 		case sunat.GetStatusCDR:

@@ -10,6 +10,7 @@ import (
 
 	"github.com/unavez/unavez/internal/receipt"
 	"github.com/unavez/unavez/internal/sign"
+	"github.com/unavez/unavez/internal/simulator"
 	"github.com/unavez/unavez/internal/store"
 )
 
@@ -121,6 +122,22 @@ func TestUnfitCertificateSpendsOneNumberAndTheRestAreSignedAgain(t *testing.T) {
 	hash, _, err := sign.Verify(signed(ids[2]))
 	if err != nil || hash != s.document(ids[2]).Hash || bytes.Equal(signed(ids[2]), unsent) || !bytes.Equal(signed(ids[0]), left) {
 		t.Errorf("signing again gave the hash %s (%v), or touched the wrong document", hash, err)
+	}
+}
+
+func TestFetchedRefusalOfTheCertificateHoldsUnlessItWasReplaced(t *testing.T) {
+	t.Parallel()
+	for _, want := range []receipt.AttentionCode{receipt.IssuerUnfit, ""} {
+		s := newWorld(t).openShop(store.Individually)
+		id := s.issue(aFactura)
+		s.follow(script{with(simulator.Faults{Fault: simulator.Reject, Code: "2325"}, lost)})
+		s.step()
+		if want == "" {
+			s.upload(newCertificate())
+		}
+		s.runFor(time.Minute)
+		s.expect("rejected 2325 cdr issuer_unfit", id)
+		s.expectAttention(want)
 	}
 }
 

@@ -75,8 +75,8 @@ func (m *move) afterAskingOfDocument(r result) {
 	case r.outcome == sunat.Voided && byValidity:
 		m.accept(confirmed(receipt.AcceptedByValidity))
 		m.void(confirmed(receipt.VoidedByLookup))
-	case r.outcome == sunat.Rejected:
-		m.reject(r.ruling())
+	case r.outcome == sunat.Rejected, r.outcome == sunat.IssuerUnfit:
+		m.believe(r.refusal(r.outcome))
 	case r.outcome == sunat.NumberTaken && m.Refusal != nil:
 		m.yieldNumber(rulingOf(m.Refusal))
 	case r.outcome == sunat.NumberTaken:

@@ -78,6 +78,8 @@ var documentOutcomes = []outcome{
 	{name: "bad password", sale: aBoleta, blind: true, script: script{says("0102")}, story: "sendBill:credentials_refused " + sent, want: "accepted 0 cdr"},
 	{name: "1078 leaves no doubt", sale: aFactura, script: script{says("1078")}, story: "sendBill:credentials_refused " + sent, want: "accepted 0 cdr"},
 	{name: "certificate unfit", sale: aFactura, script: script{says("2325")}, story: "sendBill:issuer_unfit", want: "rejected 2325 issuer_unfit"},
+	{name: "lost refusal of the certificate", sale: aFactura, script: script{with(simulator.Faults{Fault: simulator.Reject, Code: "2325"}, lost)},
+		story: doubted + "getStatusCdr:issuer_unfit", want: "rejected 2325 cdr issuer_unfit"},
 	{name: "rate unfit after doubt", sale: aBoleta, script: script{dropped, well, well, says("3462")},
 		story: doubted + "validity:absent sendBill:issuer_unfit validity:absent", want: "rejected 3462 issuer_unfit"},
 	{name: "late boleta", sale: aBoleta, script: script{says("1079")}, story: "sendBill:late_boleta " + summarized, want: "accepted 0 cdr"},

@@ -19,7 +19,7 @@ type attempt struct {
 	fresh bool
 	// credentialsID names the credentials that it logs in with.
 	credentialsID string
-	// oldCertificate says that the file it sends was signed with a certificate since replaced.
+	// oldCertificate says that its file was signed with a certificate since replaced. For a look-up, any later upload counts.
 	oldCertificate bool
 }
 

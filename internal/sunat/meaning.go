@@ -167,7 +167,7 @@ func fetchedCDRMeaning(cdr *CDR, expected Expected) Outcome {
 	case cdr.Code == "0":
 		return Accepted
 	case within(cdr.Code, "1000", "3999") && !isDuplicate(cdr.Code):
-		return Rejected
+		return verdict(cdr.Code, Rejected)
 	default:
 		return Inconclusive
 	}

@@ -91,7 +91,8 @@ func TestMeaning(t *testing.T) {
 		{"unknown ticket, as a fault", GetStatus, coded("0127"), TicketLost},
 
 		{"our CDR", GetStatusCDR, testCDR{}.fetched(), Accepted},
-		{"our rejection", GetStatusCDR, testCDR{code: "2325"}.fetched(), Rejected},
+		{"our rejection", GetStatusCDR, testCDR{code: "2800"}.fetched(), Rejected},
+		{"our rejection, for the certificate", GetStatusCDR, testCDR{code: "2325"}.fetched(), IssuerUnfit},
 		{"our buyer, padded", GetStatusCDR, testCDR{party: "6 - 20100070970 "}.fetched(), Accepted},
 		{"answered within the slack", GetStatusCDR, testCDR{clock: "11:55:00"}.fetched(), Accepted},
 		{"answered before we sent", GetStatusCDR, testCDR{clock: "11:54:59"}.fetched(), Inconclusive},
