@@ -48,7 +48,7 @@ func (s *Service) Claim(_ context.Context, name string, limit int) ([]outbox.Job
 	companyID, tenant, _ := strings.Cut(name, " ")
 	l := s.lane(companyID)
 	c := &claim{lane: l, limit: limit}
-	if l.room(s.Now()) <= 0 {
+	if l.room(s.Now(), s.Timeout) <= 0 {
 		return nil, nil
 	}
 	if err := s.write(store.Scope{Tenant: store.Tenant(tenant), CompanyID: companyID}, c.take); err != nil {
@@ -111,7 +111,7 @@ func (c *claim) dueHeads() ([]store.Head, error) {
 		return []store.Head{oldest}, nil
 	}
 	c.lane.restIfDrained(c.dueAt(oldest))
-	c.limit = min(c.limit, c.lane.room(c.now))
+	c.limit = min(c.limit, c.lane.room(c.now, c.Timeout))
 	return heads, nil
 }
 

@@ -173,6 +173,16 @@ func TestCallsDoubleUpToTheBoundAndStartAgainFromOne(t *testing.T) {
 	}
 }
 
+func TestSlowFirstCallGoesAloneUntilItSeemsStuck(t *testing.T) {
+	var l lane
+	l.start(1, dawn)
+	for waited, want := range map[time.Duration]int{0: 0, 9 * time.Second: 0, 10 * time.Second: 10} {
+		if room := l.room(dawn.Add(waited), 30*time.Second); room != want {
+			t.Errorf("after %s there is room for %d calls, and not %d", waited, room, want)
+		}
+	}
+}
+
 func TestDeadlineIsWarnedOfOnce(t *testing.T) {
 	t.Parallel()
 	s := newWorld(t).openShop(store.Individually)

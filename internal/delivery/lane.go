@@ -33,14 +33,19 @@ func (s *Service) lane(companyID string) *lane {
 	return l.(*lane)
 }
 
-// room returns how many more calls may start.
-func (l *lane) room(now time.Time) int {
+// room returns how many more calls may start. The first answer is awaited for a third
+// of a call's timeout, since a slow refusal of the certificate should spend one number too.
+func (l *lane) room(now time.Time, timeout time.Duration) int {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	if l.running == 0 {
 		return 1 + l.earned
 	}
-	return 1 + l.earned + int(now.Sub(l.stirred)/stallStep) - l.running
+	stalled := now.Sub(l.stirred)
+	if l.earned == 0 && stalled < timeout/3 {
+		stalled = 0
+	}
+	return 1 + l.earned + int(stalled/stallStep) - l.running
 }
 
 // restIfDrained starts again from one call if all that is due fell due after the last call ended.
