@@ -112,9 +112,12 @@ func TestDashboardLeadsFromTroubleToItsCure(t *testing.T) {
 	}
 	c.open("/panel").shows("Nada requiere tu atención", "Ventas de hoy S/ 106.20")
 
-	api.setFaults(`{"fault": "reject", "code": "2800", "count": 1}`)
+	api.setFaults(`{"fault": "down"}`)
 	refused := c.saleForm("10").send()
-	api.reaches(refused.documentID(), receipt.Rejected)
+	note := refused.follow("Nota de crédito o débito").form("Emitir").send()
+	api.setFaults(`{"fault": "reject", "code": "2800", "count": 1}`)
+	api.reaches(note.documentID(), receipt.Rejected)
+	c.open(note.at.Path).shows("depende de un comprobante que fue rechazado").lacks("Corregir")
 	c.open(refused.at.RequestURI()).shows("Comprobante rechazado", "Motivo: ").lacks("Comprobante emitido")
 	c.open("/panel").shows("Comprobante rechazado").follow("Ver comprobante").follow("Corregir y emitir otro").form("Emitir").send()
 	c.open(refused.at.Path).shows("Ya se emitió otro")

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -15,6 +16,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/unavez/unavez/internal/testenv"
 	"github.com/unavez/unavez/internal/view"
 )
 
@@ -103,8 +105,19 @@ func (till *till) killedInFlight(arrives bool) {
 // expiringKeys makes every key expire before a command can run again.
 var expiringKeys = []string{"--idempotency-ttl", "1ms"}
 
+// firstSteps returns the factura and the credit note that the Spanish guide has a newcomer save.
+func firstSteps(t *testing.T) (sale, note string) {
+	guide := readText(t, filepath.Join(testenv.Root(), "docs", "primeros-pasos.md"))
+	files := regexp.MustCompile("(?s)```json(.*?)```").FindAllStringSubmatch(guide, -1)
+	if len(files) != 2 {
+		t.Fatalf("the guide has %d files", len(files))
+	}
+	return files[0][1], files[1][1]
+}
+
 func TestIssueWritesTheFilesAndKeepsNoAPIKey(t *testing.T) {
-	till := newTill(t, factura())
+	sale, note := firstSteps(t)
+	till := newTill(t, sale)
 	out := filepath.Join(t.TempDir(), "new", "folder")
 	document, _ := till.exits(0, "--out", out)
 	name := demoRUC + "-01-F001-1"
@@ -123,7 +136,7 @@ func TestIssueWritesTheFilesAndKeepsNoAPIKey(t *testing.T) {
 		}
 		return err
 	})
-	if err != nil || !strings.Contains(remembered, document.ID) || strings.Contains(remembered, till.key) || readText(t, till.file) != factura() {
+	if err != nil || !strings.Contains(remembered, document.ID) || strings.Contains(remembered, till.key) || readText(t, till.file) != sale {
 		t.Errorf("%v; the folder holds %s", err, remembered)
 	}
 
@@ -137,6 +150,8 @@ func TestIssueWritesTheFilesAndKeepsNoAPIKey(t *testing.T) {
 	if again, _ := till.exits(0, "--out", out); again.ID != document.ID || len(other.documents("")) != 1 {
 		t.Errorf("back on the first account, got %s", again.ID)
 	}
+	till.save(note)
+	till.gives("FC01-1")
 }
 
 func TestIssueKnowsTheSameSaleHoweverItIsSavedOrReached(t *testing.T) {

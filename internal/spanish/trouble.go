@@ -42,7 +42,7 @@ func DocumentAttention(state receipt.State) Notice {
 
 // These tell of a refusal that carries no attention code.
 var (
-	Rejected     = Notice{"Comprobante rechazado", "No tiene valor tributario y su número no se vuelve a usar. Si la venta sigue en pie y no tiene otro comprobante, corrígelo y emite otro."}
+	Rejected     = Notice{"Comprobante rechazado", "No tiene valor tributario y su número no se vuelve a usar. Si la operación sigue en pie y no tiene otro comprobante, corrígelo y emite otro."}
 	Replaced     = Notice{"Comprobante rechazado", "No tiene valor tributario. Ya se emitió otro en su lugar: está entre los relacionados."}
 	NotCancelled = Notice{"No se pudo anular", "El comprobante sigue vigente. Para dejar sin efecto una venta, emite una nota de crédito."}
 )

@@ -122,7 +122,7 @@ func (a *agenda) addDocuments(v *visit) error {
 	return nil
 }
 
-// addRejections lists the chart's rejected documents that nobody has replaced or asked to cancel.
+// addRejections lists the chart's rejected documents that can be corrected, and that nobody has replaced or asked to cancel.
 // Those with an attention code are addDocuments' to list.
 func (a *agenda) addRejections(v *visit) error {
 	rejected, err := v.read().Documents(v.scope(), store.DocumentFilter{Status: receipt.Rejected}, store.Page{Limit: pageSize})
@@ -138,7 +138,11 @@ func (a *agenda) addRejections(v *visit) error {
 		if err != nil {
 			return err
 		}
-		if replacementID == "" {
+		path, err := v.correctPath(d)
+		if err != nil {
+			return err
+		}
+		if replacementID == "" && path != "" {
 			a.Tasks = append(a.Tasks, documentTask(spanish.Rejected, d))
 		}
 	}

@@ -1,19 +1,12 @@
 package web
 
 import (
-	"context"
-	"fmt"
-	"io"
 	"slices"
-	"time"
 
 	"github.com/unavez/unavez/internal/receipt"
 	"github.com/unavez/unavez/internal/spanish"
 	"github.com/unavez/unavez/internal/store"
 )
-
-// watchPatience is how long a page's script is kept waiting for SUNAT's verdict.
-const watchPatience = 10 * time.Second
 
 func documentPath(id string) string { return "/panel/comprobantes/" + id }
 
@@ -60,11 +53,10 @@ func showDocument(v *visit, d *store.Document) error {
 		return err
 	}
 	status := d.State.Status()
-	stands := status == receipt.Accepted || status == receipt.Pending
 	inDoubt := orZero(d.State.Attention).Code == receipt.Unconfirmed
 	p := &documentPage{
-		Document: d, BuyerURL: v.View.BuyerURL(d.ID), Creditable: stands && !d.Type.IsNote(),
-		Cancellable: stands && len(dependents) == 0 && receipt.DateOf(v.Now()) <= receipt.VoidBy(d.IssueDate),
+		Document: d, BuyerURL: v.View.BuyerURL(d.ID), Creditable: stands(d) && !d.Type.IsNote(),
+		Cancellable: stands(d) && len(dependents) == 0 && receipt.DateOf(v.Now()) <= receipt.VoidBy(d.IssueDate),
 		Unconfirmed: inDoubt && !status.Settled(),
 	}
 	if p.Frozen, err = d.Receipt(); err != nil {
@@ -73,14 +65,15 @@ func showDocument(v *visit, d *store.Document) error {
 	if p.Timeline, err = timeline(v.read(), d); err != nil {
 		return err
 	}
-	originalID := orZero(p.Frozen.Reference).DocumentID
-	if p.Related, err = v.related(dependents, originalID, d.ReplacesID, replacementID); err != nil {
+	if p.Related, err = v.related(dependents, orZero(p.Frozen.Reference).DocumentID, d.ReplacesID, replacementID); err != nil {
 		return err
 	}
 	if !inDoubt {
 		p.Setback = setbackOf(d.State, replacementID != "")
 		if status == receipt.Rejected && replacementID == "" {
-			p.CorrectPath = v.correctPath(d, originalID)
+			if p.CorrectPath, err = v.correctPath(d); err != nil {
+				return err
+			}
 		}
 	}
 	if p.Setback != nil {
@@ -89,18 +82,30 @@ func showDocument(v *visit, d *store.Document) error {
 	return render(v, "document", d.Label(), p)
 }
 
-// correctPath is empty for a note on a document issued elsewhere, which has no form.
-func (v *visit) correctPath(d *store.Document, originalID string) string {
-	switch {
-	case !d.Type.IsNote():
-		return v.Link("/panel/emitir", "corrige", d.ID)
-	case originalID == "":
-		return ""
-	case d.Type == receipt.DebitNote:
-		return v.Link(documentPath(originalID)+"/notas/debito", "corrige", d.ID)
-	default:
-		return v.Link(documentPath(originalID)+"/notas/total", "corrige", d.ID)
+func stands(d *store.Document) bool {
+	status := d.State.Status()
+	return status == receipt.Accepted || status == receipt.Pending
+}
+
+// correctPath leads to the form for a rejected document's replacement. A note has
+// none if its original was issued elsewhere or no longer stands.
+func (v *visit) correctPath(d *store.Document) (string, error) {
+	if !d.Type.IsNote() {
+		return v.Link("/panel/emitir", companyParameter, d.CompanyID, "corrige", d.ID), nil
 	}
+	frozen, err := d.Receipt()
+	if err != nil || frozen.Reference.DocumentID == "" {
+		return "", err
+	}
+	original, err := v.read().Document(d.Scope, frozen.Reference.DocumentID)
+	if err != nil || !stands(original) {
+		return "", err
+	}
+	form := "/notas/total"
+	if d.Type == receipt.DebitNote {
+		form = "/notas/debito"
+	}
+	return v.Link(documentPath(original.ID)+form, "corrige", d.ID), nil
 }
 
 // related lists the latest of a document's dependents, and those with the ids, which may be empty.
@@ -114,22 +119,4 @@ func (v *visit) related(dependents []*store.Document, ids ...string) ([]document
 		documents = append(documents, other)
 	}
 	return v.documentRows(documents)
-}
-
-// Standing changes whenever the page has news.
-func (p *documentPage) Standing() string { return standing(p.Document) }
-
-func standing(d *store.Document) string {
-	return fmt.Sprint(d.State.Status(), " ", d.State.Verdict, " ", orZero(d.State.Attention).Code)
-}
-
-func awaitDocument(v *visit) error {
-	patience, cancel := context.WithTimeout(v.Serving, watchPatience)
-	defer cancel()
-	d, err := v.DB.SettledDocument(v.request.Context(), v.Caller.Scope, v.id(), patience.Done())
-	if err == nil {
-		v.response.Header().Set("Content-Type", "text/plain; charset=utf-8")
-		_, _ = io.WriteString(v.response, standing(d)) // a browser that has gone needs no answer
-	}
-	return err
 }
