@@ -20,12 +20,12 @@ func TestEveryGuaranteeNamesATestThatExists(t *testing.T) {
 		}
 		return err
 	})
-	names := regexp.MustCompile(`\b(Test|Fuzz)[A-Z]\w*`).FindAllString(readText(t, filepath.Join(testenv.Root(), "docs", "guarantees.md")), -1)
+	names := regexp.MustCompile("`(Test|Fuzz)\\w+`").FindAllString(readText(t, filepath.Join(testenv.Root(), "docs", "guarantees.md")), -1)
 	if err != nil || len(names) == 0 {
 		t.Fatalf("found %d names, %v", len(names), err)
 	}
 	for _, name := range names {
-		if !strings.Contains(tests.String(), "\nfunc "+name+"(") {
+		if !strings.Contains(tests.String(), "\nfunc "+strings.Trim(name, "`")+"(") {
 			t.Errorf("docs/guarantees.md names %s, which is gone", name)
 		}
 	}
