@@ -41,9 +41,15 @@ type Problems []Problem
 
 // Add records a problem at a JSON pointer.
 func (p *Problems) Add(pointer string, code ProblemCode, format string, args ...any) {
-	if !p.Full() {
-		*p = append(*p, Problem{pointer, code, fmt.Sprintf(format, args...)})
+	if p.Full() {
+		return
 	}
+	detail := fmt.Sprintf(format, args...)
+	// Thousands of problems often say the same, and then share one string.
+	if n := len(*p); n > 0 && (*p)[n-1].Detail == detail {
+		detail = (*p)[n-1].Detail
+	}
+	*p = append(*p, Problem{pointer, code, detail})
 }
 
 // Full reports whether further problems are dropped.
