@@ -15,6 +15,7 @@ import (
 	"github.com/unavez/unavez/internal/fault"
 	"github.com/unavez/unavez/internal/idempotency"
 	"github.com/unavez/unavez/internal/issuing"
+	"github.com/unavez/unavez/internal/observe"
 	"github.com/unavez/unavez/internal/store"
 	"github.com/unavez/unavez/internal/view"
 	"github.com/unavez/unavez/internal/webhook"
@@ -53,7 +54,11 @@ func (s *Server) Mount(mux *http.ServeMux) {
 	for _, r := range routes {
 		mux.HandleFunc(r.pattern, func(w http.ResponseWriter, request *http.Request) {
 			v := &visit{Server: s, request: request, response: w, query: request.URL.Query(), Form: newForm(url.Values{})}
-			if err := v.serve(r); err != nil {
+			switch err := v.serve(r); {
+			case err == nil:
+			case request.ContentLength < 0 || request.ContentLength > smallForm:
+				observe.RefuseUpload(w, request, func() { v.fail(err) })
+			default:
 				v.fail(err)
 			}
 		})
