@@ -24,14 +24,8 @@ func (s setting) nextHold(hold store.Hold, r result, ruc string) store.Hold {
 		return hold
 	case r.outcome == sunat.CredentialsRefused && !r.isLookup() && hold.Cause != store.LoginRefused:
 		return s.probeLater(store.Hold{Cause: store.LoginRefused, CredentialsID: r.credentialsID}, ruc)
-	case r.unanswered() && r.probe && hold.Cause != "":
-		return s.probeLater(hold, ruc)
-	case r.unanswered() && r.fresh && hold.Cause == "" && hold.Failures+1 >= outageAfter:
-		return s.probeLater(store.Hold{Cause: store.Outage, CredentialsID: r.credentialsID}, ruc)
-	case r.unanswered() && r.fresh && hold.Cause == "":
-		return store.Hold{CredentialsID: r.credentialsID, Failures: hold.Failures + 1}
 	case r.unanswered():
-		return hold
+		return s.holdAfterSilence(hold, r, ruc)
 	case r.isLookup() && r.reply.CDR == nil:
 		// Another service answered, which does not show that sending works.
 		if r.probe && hold.Cause != "" {
@@ -40,6 +34,21 @@ func (s setting) nextHold(hold store.Hold, r result, ruc string) store.Hold {
 		return hold
 	default:
 		return store.Hold{}
+	}
+}
+
+// holdAfterSilence puts off the next probe or, with no hold yet, counts toward an outage.
+// Each file counts once, so that one that always fails is not taken for an outage.
+func (s setting) holdAfterSilence(hold store.Hold, r result, ruc string) store.Hold {
+	switch held := hold.Cause != ""; {
+	case held && r.probe:
+		return s.probeLater(hold, ruc)
+	case held, !r.fresh:
+		return hold
+	case hold.Failures+1 >= outageAfter:
+		return s.probeLater(store.Hold{Cause: store.Outage, CredentialsID: r.credentialsID}, ruc)
+	default:
+		return store.Hold{CredentialsID: r.credentialsID, Failures: hold.Failures + 1}
 	}
 }
 

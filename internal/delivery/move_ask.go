@@ -136,6 +136,7 @@ func (m *move) conclude(found finding, wait time.Duration) {
 	case found != unknown && refusal.Outcome != sunat.Duplicate:
 		m.believe(refusal)
 	case found == unmatched && saysSpent(refusal):
+		// The number is rejected or voided, and nothing valid bears our total.
 		m.reject(rulingOf(refusal))
 	case found == missing || found == unmatched && m.BySummary:
 		// SUNAT called it a repeat and yet lacks it. Once, that is a register running late.
