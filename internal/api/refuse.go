@@ -1,11 +1,8 @@
 package api
 
 import (
-	"io"
-	"net/http"
-	"time"
-
 	"github.com/unavez/unavez/internal/fault"
+	"github.com/unavez/unavez/internal/observe"
 )
 
 const (
@@ -14,9 +11,6 @@ const (
 	shortRefusal      = 16 << 10
 	longestRefusal    = 1 << 20
 	longRefusalBudget = 8 << 20
-	// A refused upload is read and thrown away up to either bound.
-	maxDiscarded = 64 << 20
-	discardWait  = 5 * time.Second
 )
 
 func (s *Server) refuse(c *call, refusal *fault.Error) {
@@ -28,21 +22,8 @@ func (s *Server) refuse(c *call, refusal *fault.Error) {
 	}
 	refusal.Clip(room)
 	if !c.bodyRead && (c.ContentLength < 0 || c.ContentLength > smallBody) {
-		refuseUpload(c.response, c.Request, refusal)
+		observe.RefuseUpload(c.response, c.Request, func() { WriteError(c.response, c.Request, refusal) })
 	} else {
 		WriteError(c.response, c.Request, refusal)
 	}
-}
-
-// refuseUpload answers at once, and then lets the client finish sending. Many
-// clients read nothing until they have, and would see only a broken connection.
-func refuseUpload(w http.ResponseWriter, r *http.Request, err error) {
-	// Where a control is not supported, the connection just closes sooner.
-	control := http.NewResponseController(w)
-	_ = control.EnableFullDuplex()
-	w.Header().Set("Connection", "close")
-	WriteError(w, r, err)
-	_ = control.Flush()
-	_ = control.SetReadDeadline(time.Now().Add(discardWait))
-	_, _ = io.CopyN(io.Discard, r.Body, maxDiscarded)
 }
