@@ -2,13 +2,9 @@ package api
 
 import (
 	"bytes"
-	"context"
 	"io"
 	"mime"
 	"slices"
-	"time"
-
-	"golang.org/x/sync/semaphore"
 
 	"github.com/unavez/unavez/internal/fault"
 )
@@ -17,11 +13,11 @@ const (
 	maxBody = 2 << 20
 	// Bodies past smallBody share largeBodyBudget while they are being worked on,
 	// which bounds memory however many clients send one.
-	smallBody       = 32 << 10
-	largeBodyBudget = 12 << 20
+	smallBody         = 32 << 10
+	largeBodyBudget   = 12 << 20
+	accountBodyBudget = largeBodyBudget * 2 / 3
 	// maxWorking bounds the bodies in use at once, since even a small one can hold thousands of problems.
 	maxWorking = 256
-	budgetWait = 5 * time.Second
 )
 
 var compressions = []string{"gzip", "deflate", "br", "zstd"}
@@ -45,12 +41,11 @@ func (s *Server) withBody(c *call, use func([]byte) error) error {
 		if size < 0 {
 			size = maxBody
 		}
-		for _, budget := range []*semaphore.Weighted{s.accountBudget(c.caller.Tenant.Account()), s.largeBodies} {
-			if err := c.take(budget, size); err != nil {
-				return err
-			}
-			defer budget.Release(size)
+		release, taken := s.largeBodies.Take(c.Context(), c.caller.Tenant.Account(), size)
+		if !taken {
+			return fault.Busy()
 		}
+		defer release()
 		body.Grow(int(max(0, c.ContentLength-smallBody)) + bytes.MinRead)
 		_, err = body.ReadFrom(io.LimitReader(c.Body, maxBody-smallBody))
 	}
@@ -61,30 +56,11 @@ func (s *Server) withBody(c *call, use func([]byte) error) error {
 		return errTooLarge()
 	}
 	c.bodyRead = true
-	if err := c.take(s.working, 1); err != nil {
-		return err
+	if !s.working.Take(c.Context(), 1) {
+		return fault.Busy()
 	}
 	defer s.working.Release(1)
 	return use(body.Bytes())
-}
-
-// take waits a while for a share of a budget.
-func (c *call) take(budget *semaphore.Weighted, share int64) error {
-	if budget.TryAcquire(share) {
-		return nil
-	}
-	patience, cancel := context.WithTimeout(c.Context(), budgetWait)
-	defer cancel()
-	if budget.Acquire(patience, share) != nil {
-		return fault.Busy()
-	}
-	return nil
-}
-
-// accountBudget is the part of largeBodyBudget that one account can hold, so that its stalled uploads stop no other's.
-func (s *Server) accountBudget(account string) *semaphore.Weighted {
-	budget, _ := s.accountBodies.LoadOrStore(account, semaphore.NewWeighted(largeBodyBudget*2/3))
-	return budget.(*semaphore.Weighted)
 }
 
 func errTooLarge() error {

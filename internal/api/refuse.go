@@ -15,7 +15,7 @@ const (
 
 func (s *Server) refuse(c *call, refusal *fault.Error) {
 	room := min(refusal.Problems.Size(), longestRefusal)
-	if room > shortRefusal && s.longRefusals.TryAcquire(int64(room)) {
+	if room > shortRefusal && s.longRefusals.TakeNow(int64(room)) {
 		defer s.longRefusals.Release(int64(room))
 	} else {
 		room = shortRefusal

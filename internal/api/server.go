@@ -11,10 +11,10 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"golang.org/x/sync/semaphore"
 	"golang.org/x/time/rate"
 
 	"github.com/unavez/unavez/internal/account"
+	"github.com/unavez/unavez/internal/budget"
 	"github.com/unavez/unavez/internal/delivery"
 	"github.com/unavez/unavez/internal/fault"
 	"github.com/unavez/unavez/internal/idempotency"
@@ -39,11 +39,10 @@ type Server struct {
 	Serving context.Context
 	Version string
 
-	limiters      sync.Map // store.Tenant → *rate.Limiter
-	accountBodies sync.Map // an account's name → *semaphore.Weighted
-	working       *semaphore.Weighted
-	largeBodies   *semaphore.Weighted
-	longRefusals  *semaphore.Weighted
+	limiters     sync.Map // store.Tenant → *rate.Limiter
+	working      budget.Budget
+	largeBodies  *budget.Fair
+	longRefusals budget.Budget
 }
 
 func (s *Server) routes() []route {
@@ -53,9 +52,9 @@ func (s *Server) routes() []route {
 
 // Mount adds the API to a mux.
 func (s *Server) Mount(mux *http.ServeMux) {
-	s.working = semaphore.NewWeighted(maxWorking)
-	s.largeBodies = semaphore.NewWeighted(largeBodyBudget)
-	s.longRefusals = semaphore.NewWeighted(longRefusalBudget)
+	s.working = budget.New(maxWorking)
+	s.largeBodies = budget.NewFair(largeBodyBudget, accountBodyBudget)
+	s.longRefusals = budget.New(longRefusalBudget)
 	byPath := map[string]map[string]*route{}
 	routes := s.routes()
 	for i, r := range routes {

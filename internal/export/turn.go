@@ -2,9 +2,10 @@ package export
 
 import (
 	"context"
-	"sync"
+	"sync/atomic"
 	"time"
 
+	"github.com/unavez/unavez/internal/budget"
 	"github.com/unavez/unavez/internal/fault"
 	"github.com/unavez/unavez/internal/store"
 )
@@ -13,7 +14,6 @@ const (
 	maxRunning = 4
 	// maxPerTenant keeps one tenant's slow downloads from shutting others out.
 	maxPerTenant = maxRunning / 2
-	turnWait     = 5 * time.Second
 	// restFactor leaves all exports together a sixth of one core while documents are being issued.
 	restFactor = 5
 	// maxWorked keeps time spent waiting for a slow client from counting as work.
@@ -22,30 +22,26 @@ const (
 
 // turns bounds the exports that run at once.
 type turns struct {
-	running  chan struct{}
-	byTenant sync.Map // store.Tenant → chan struct{}
+	slots   *budget.Fair
+	running atomic.Int64
 }
 
-func newTurns() *turns { return &turns{running: make(chan struct{}, maxRunning)} }
+func newTurns() *turns { return &turns{slots: budget.NewFair(maxRunning, maxPerTenant)} }
 
 // processTurns serves the API and the dashboard alike, since they share the cores that it protects.
 var processTurns = newTurns()
 
 // take runs an export once there is room for it, or returns Overloaded.
 func (t *turns) take(ctx context.Context, tenant store.Tenant, export func() error) error {
-	patience, cancel := context.WithTimeout(ctx, turnWait)
-	defer cancel()
-	own, _ := t.byTenant.LoadOrStore(tenant, make(chan struct{}, maxPerTenant))
-	for _, slots := range []chan struct{}{own.(chan struct{}), t.running} {
-		select {
-		case slots <- struct{}{}:
-			defer func() { <-slots }()
-		case <-patience.Done():
-			refusal := fault.New(fault.Overloaded, "Too many exports are running. Let one finish, then ask again.")
-			refusal.RetryAfter = turnWait
-			return refusal
-		}
+	release, taken := t.slots.Take(ctx, string(tenant), 1)
+	if !taken {
+		refusal := fault.New(fault.Overloaded, "Too many exports are running. Let one finish, then ask again.")
+		refusal.RetryAfter = budget.Patience
+		return refusal
 	}
+	defer release()
+	t.running.Add(1)
+	defer t.running.Add(-1)
 	return export()
 }
 
@@ -54,7 +50,7 @@ func (t *turns) giveWay(ctx context.Context, issued <-chan struct{}, worked time
 	select {
 	case <-issued:
 		select {
-		case <-time.After(min(worked, maxWorked) * restFactor * time.Duration(len(t.running))):
+		case <-time.After(min(worked, maxWorked) * restFactor * time.Duration(t.running.Load())):
 		case <-ctx.Done():
 		}
 	default:

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"context"
 	"encoding/base64"
 	"errors"
 	"io"
@@ -9,7 +8,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"github.com/unavez/unavez/internal/fault"
@@ -25,7 +23,6 @@ const (
 
 	// Forms past smallForm share this much, which bounds memory however many arrive.
 	largeFormBudget = logoForm + saleForm
-	largeFormWait   = 5 * time.Second
 )
 
 // withForm reads the request's form, and keeps its share of memory until handle returns.
@@ -38,9 +35,7 @@ func (v *visit) withForm(most int64, handle handler) error {
 		return fault.New(fault.PayloadTooLarge, "The form is too large.")
 	}
 	if size > smallForm {
-		patience, cancel := context.WithTimeout(v.request.Context(), largeFormWait)
-		defer cancel()
-		if v.largeForms.Acquire(patience, size) != nil {
+		if !v.largeForms.Take(v.request.Context(), size) {
 			return fault.Busy()
 		}
 		defer v.largeForms.Release(size)

@@ -8,9 +8,8 @@ import (
 	"net/url"
 	"time"
 
-	"golang.org/x/sync/semaphore"
-
 	"github.com/unavez/unavez/internal/account"
+	"github.com/unavez/unavez/internal/budget"
 	"github.com/unavez/unavez/internal/delivery"
 	"github.com/unavez/unavez/internal/fault"
 	"github.com/unavez/unavez/internal/idempotency"
@@ -40,12 +39,12 @@ type Server struct {
 
 	origins    http.CrossOriginProtection
 	secure     bool
-	largeForms *semaphore.Weighted
+	largeForms budget.Budget
 }
 
 // Mount adds the pages to a mux.
 func (s *Server) Mount(mux *http.ServeMux) {
-	s.largeForms = semaphore.NewWeighted(largeFormBudget)
+	s.largeForms = budget.New(largeFormBudget)
 	if public, err := url.Parse(s.View.PublicURL); err == nil {
 		s.secure = public.Scheme == "https"
 		// A proxy may rewrite Host. A scheme and a host are always a valid origin.
