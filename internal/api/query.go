@@ -12,6 +12,7 @@ import (
 
 	"github.com/unavez/unavez/internal/fault"
 	"github.com/unavez/unavez/internal/receipt"
+	"github.com/unavez/unavez/internal/storable"
 	"github.com/unavez/unavez/internal/store"
 	"github.com/unavez/unavez/internal/view"
 )
@@ -89,7 +90,7 @@ func (p parameter) check(values []string, problems *fault.Problems) {
 		return
 	}
 	value := strings.TrimSpace(values[0])
-	if p.oneOf != nil && isText(value) {
+	if p.oneOf != nil && storable.IsText(value) {
 		value = strings.ToLower(value)
 	}
 	values[0] = value
@@ -97,7 +98,7 @@ func (p parameter) check(values []string, problems *fault.Problems) {
 	switch {
 	case len(values) > 1:
 		problems.Add(p.name, fault.Invalid, "Give this parameter once.")
-	case value == "" || !isText(value):
+	case value == "" || !storable.IsText(value):
 		problems.Add(p.name, fault.Invalid, "Give a value in UTF-8, or leave the parameter out.")
 	case p.oneOf != nil && !slices.Contains(p.oneOf, value):
 		problems.Add(p.name, fault.Invalid, "Give one of %s.", strings.Join(p.oneOf, ", "))

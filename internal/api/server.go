@@ -9,7 +9,6 @@ import (
 	"strings"
 	"sync"
 	"time"
-	"unicode/utf8"
 
 	"golang.org/x/time/rate"
 
@@ -19,6 +18,7 @@ import (
 	"github.com/unavez/unavez/internal/fault"
 	"github.com/unavez/unavez/internal/idempotency"
 	"github.com/unavez/unavez/internal/issuing"
+	"github.com/unavez/unavez/internal/storable"
 	"github.com/unavez/unavez/internal/store"
 	"github.com/unavez/unavez/internal/view"
 	"github.com/unavez/unavez/internal/webhook"
@@ -105,7 +105,7 @@ func (s *Server) serve(c *call, r *route) (err error) {
 	if err := r.need.Authorize(c.caller); err != nil {
 		return err
 	}
-	if !isText(c.URL.Path) {
+	if !storable.IsText(c.URL.Path) {
 		return fault.Missing("object")
 	}
 	if err := c.readQuery(r.query); err != nil {
@@ -130,6 +130,3 @@ func (s *Server) Throttle(tenant store.Tenant) error {
 	refusal.RetryAfter = time.Second
 	return refusal
 }
-
-// isText reports whether both databases can hold a value from a URL.
-func isText(value string) bool { return utf8.ValidString(value) && !strings.Contains(value, "\x00") }

@@ -4,13 +4,13 @@ import (
 	"context"
 	"log/slog"
 	netmail "net/mail"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/unavez/unavez/internal/metrics"
 	"github.com/unavez/unavez/internal/outbox"
 	"github.com/unavez/unavez/internal/receipt"
+	"github.com/unavez/unavez/internal/storable"
 	"github.com/unavez/unavez/internal/store"
 	"github.com/unavez/unavez/internal/view"
 )
@@ -135,7 +135,7 @@ func (q *Queue) noteServer(working bool) {
 func (q *Queue) record(mail *store.Mail, status store.NoticeStatus, reason string) error {
 	now := q.Now()
 	mail.Status, mail.NextAttemptAt, mail.UpdatedAt = status, time.Time{}, now
-	mail.Error = strings.ReplaceAll(strings.ToValidUTF8(reason[:min(len(reason), maxErrorBytes)], "\uFFFD"), "\x00", "")
+	mail.Error = storable.Clip(reason, maxErrorBytes)
 	if status == store.NoticePending {
 		if now.Sub(mail.CreatedAt) < store.NoticePatience {
 			mail.NextAttemptAt = now.Add(q.Backoff.Wait(mail.DocumentID, mail.Attempts))

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/encoding/charmap"
+
+	"github.com/unavez/unavez/internal/storable"
 )
 
 // Operation names a call.
@@ -85,8 +87,7 @@ func (r *Reply) keep(body []byte, secrets ...string) {
 		for _, secret := range secrets {
 			text = scrub(text, secret)
 		}
-		text = strings.ToValidUTF8(text[:min(len(text), limit)], "\uFFFD")
-		return strings.ReplaceAll(text, "\x00", "\uFFFD")
+		return storable.Clip(text, limit)
 	}
 	r.Raw = safe(string(body), maxRawBytes)
 	r.Failure = safe(r.Failure, maxMessageBytes)

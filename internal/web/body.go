@@ -7,11 +7,10 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/unavez/unavez/internal/fault"
 	"github.com/unavez/unavez/internal/pdf"
+	"github.com/unavez/unavez/internal/storable"
 )
 
 // The most bytes that each kind of form may have.
@@ -76,12 +75,9 @@ func readValues(r *http.Request, most int64) (url.Values, error) {
 	return r.PostForm, nil
 }
 
-// isText reports whether both databases can hold a value.
-func isText(value string) bool { return utf8.ValidString(value) && !strings.Contains(value, "\x00") }
-
 func allText(values url.Values) bool {
 	for _, texts := range values {
-		if slices.ContainsFunc(texts, func(text string) bool { return !isText(text) }) {
+		if slices.ContainsFunc(texts, func(text string) bool { return !storable.IsText(text) }) {
 			return false
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/unavez/unavez/internal/idempotency"
 	"github.com/unavez/unavez/internal/issuing"
 	"github.com/unavez/unavez/internal/observe"
+	"github.com/unavez/unavez/internal/storable"
 	"github.com/unavez/unavez/internal/store"
 	"github.com/unavez/unavez/internal/view"
 	"github.com/unavez/unavez/internal/webhook"
@@ -71,7 +72,7 @@ func (v *visit) serve(r route) error {
 	if v.origins.Check(v.request) != nil {
 		return errCrossOrigin
 	}
-	if !allText(v.query) || !isText(v.request.URL.Path) {
+	if !allText(v.query) || !storable.IsText(v.request.URL.Path) {
 		return fault.Missing("page")
 	}
 	if !r.public {

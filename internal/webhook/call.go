@@ -10,12 +10,12 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
+	"github.com/unavez/unavez/internal/storable"
 	"github.com/unavez/unavez/internal/store"
 )
 
@@ -68,12 +68,12 @@ func (q *Queue) call(request *http.Request) store.WebhookAttempt {
 	started := q.Now()
 	attempt := store.WebhookAttempt{At: started.UTC().Truncate(time.Millisecond)}
 	if response, err := q.Client.Do(request.WithContext(ctx)); err != nil {
-		attempt.Error = loggable(q.explain(err))
+		attempt.Error = storable.Clip(q.explain(err), loggedBytes)
 	} else {
 		defer response.Body.Close()
 		// The status alone decides, so a body that breaks off is kept as far as it came.
 		start, _ := io.ReadAll(io.LimitReader(response.Body, loggedBytes))
-		attempt.StatusCode, attempt.Response = response.StatusCode, loggable(string(start))
+		attempt.StatusCode, attempt.Response = response.StatusCode, storable.Clip(string(start), loggedBytes)
 	}
 	attempt.DurationMS = q.Now().Sub(started).Milliseconds()
 	return attempt
@@ -94,8 +94,4 @@ func (q *Queue) explain(err error) string {
 		return failure.Err.Error()
 	}
 	return err.Error()
-}
-
-func loggable(text string) string {
-	return strings.ToValidUTF8(text[:min(len(text), loggedBytes)], "\uFFFD")
 }
