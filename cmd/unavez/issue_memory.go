@@ -83,31 +83,12 @@ func (m *saleMemory) save(slot string, record *saleRecord) error {
 	if err != nil {
 		return err
 	}
-	if err := replaceFile(filepath.Join(m.folder, slot+".json"), text, 0o600); err != nil {
+	if err := disk.Replace(filepath.Join(m.folder, slot+".json"), text, 0o600); err != nil {
 		return err
 	}
 	// The folders just made above it must outlive a power cut too.
 	for _, up := range []string{"..", "../..", "../../.."} {
-		if folder, err := os.Open(filepath.Join(m.folder, up)); err == nil {
-			_ = folder.Sync() // Windows cannot sync a folder
-			folder.Close()
-		}
+		_ = disk.SyncFolder(filepath.Join(m.folder, up)) // one that we may not read is not of our making
 	}
 	return nil
-}
-
-// replaceFile leaves the old content or the whole of the new, whenever the process dies.
-// Its draft has a fixed name, so that a killed run leaves no litter: hold the sale's lock.
-func replaceFile(path string, content []byte, mode fs.FileMode) error {
-	draft := path + ".part"
-	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft)
-	_, err = file.Write(content)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return disk.Rename(draft, path)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/unavez/unavez/client"
+	"github.com/unavez/unavez/internal/disk"
 )
 
 // report waits for the verdict, prints the document and writes its files.
@@ -75,7 +76,7 @@ func (c *issueCommand) writeFiles(ctx context.Context, server *client.Client, sa
 	}
 	for _, file := range files {
 		path := filepath.Join(c.Out, file.Name)
-		if err := replaceFile(path, file.Content, 0o644); err != nil {
+		if err := disk.Replace(path, file.Content, 0o644); err != nil {
 			return err
 		}
 		tell("Wrote %s", path)

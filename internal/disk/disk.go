@@ -3,6 +3,7 @@ package disk
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 )
@@ -13,9 +14,24 @@ func Create(path string, fill func(draft string) error) error {
 	if err != nil {
 		return err
 	}
+	return finish(draft, fill(draft.Name()), path)
+}
+
+// Replace writes a file whose other writers the caller keeps away. That lets its
+// draft have a fixed name, so that killed runs do not pile them up.
+func Replace(path string, content []byte, mode fs.FileMode) error {
+	draft, err := os.OpenFile(path+".part", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
+	if err != nil {
+		return err
+	}
+	_, err = draft.Write(content)
+	return finish(draft, err, path)
+}
+
+// finish puts a draft in place, or removes it if writing it failed.
+func finish(draft *os.File, failure error, path string) error {
 	defer os.Remove(draft.Name())
-	err = fill(draft.Name())
-	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+	if err := errors.Join(failure, draft.Sync(), draft.Close()); err != nil {
 		return err
 	}
 	return Rename(draft.Name(), path)
@@ -26,7 +42,12 @@ func Rename(from, to string) error {
 	if err := os.Rename(from, to); err != nil {
 		return err
 	}
-	folder, err := os.Open(filepath.Dir(to))
+	return SyncFolder(filepath.Dir(to))
+}
+
+// SyncFolder returns once the names in a folder would outlast a power cut.
+func SyncFolder(path string) error {
+	folder, err := os.Open(path)
 	if err != nil {
 		return err
 	}
