@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"os"
 	"slices"
 	"strings"
@@ -13,13 +12,6 @@ import (
 	"github.com/unavez/unavez/internal/store"
 	"github.com/unavez/unavez/internal/web"
 )
-
-// firstLinkLife leaves time to try the curl line first.
-const firstLinkLife = time.Hour
-
-type dashboardCommands struct {
-	Dashboard dashboardCommand `cmd:"" help:"Print a link that signs in to the dashboard once."`
-}
 
 type dashboardCommand struct {
 	storageFlags
@@ -78,23 +70,4 @@ func (c *dashboardCommand) key(q store.Queries) (*store.APIKey, error) {
 		return nil, fmt.Errorf("account %q has no %s key that may do everything: make one with unavez keys create, or name a key", c.Account, c.Env)
 	}
 	return keys[i], nil
-}
-
-func (n *node) mountWeb(mux *http.ServeMux) {
-	pages := &web.Server{
-		DB: n.DB, Accounts: n.Accounts, Keeper: n.Keeper, Issuing: n.Issuing, Delivery: n.Delivery, Webhooks: n.Webhooks,
-		View: n.View, Throttle: n.Throttle, Serving: n.Serving, Now: time.Now,
-	}
-	pages.Mount(mux)
-}
-
-// dashboardLink returns a link that signs in once with an API key. It cannot fail, because
-// the first run has only this chance to show the key, which signs in too.
-func (n *node) dashboardLink(keyID string) string {
-	link, err := web.NewLink(n.DB, n.flags.PublicURL, keyID, time.Now(), firstLinkLife)
-	if err != nil {
-		n.log.Error("making a sign-in link", "error", err)
-		return n.flags.PublicURL + "/"
-	}
-	return link
 }

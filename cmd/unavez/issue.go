@@ -12,10 +12,6 @@ import (
 	"github.com/unavez/unavez/client"
 )
 
-type clientCommands struct {
-	Issue issueCommand `cmd:"" help:"Issue the sale in a JSON file, once however often it is run."`
-}
-
 type issueCommand struct {
 	File       string        `arg:"" help:"The sale, as POST /v1/documents takes it."`
 	URL        string        `required:"" placeholder:"URL" help:"The server, such as http://127.0.0.1:8080."`

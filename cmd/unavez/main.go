@@ -20,9 +20,15 @@ type commands struct {
 	Serve     serveCommand     `cmd:"" help:"Run the API, the workers and the dashboard."`
 	Keys      keysCommand      `cmd:"" help:"Create, list and revoke API keys."`
 	Simulator simulatorCommand `cmd:"" help:"Run the simulated SUNAT alone, for any SOAP client."`
-	clientCommands
-	dashboardCommands
-	operatorCommands
+	Issue     issueCommand     `cmd:"" help:"Issue the sale in a JSON file, once however often it is run."`
+	Dashboard dashboardCommand `cmd:"" help:"Print a link that signs in to the dashboard once."`
+
+	Verify          verifyCommand          `cmd:"" help:"Audit the database, while serving. Exits 0 only if it is sound."`
+	Backup          backupCommand          `cmd:"" help:"Save the SQLite database in a new file, while serving."`
+	Restore         restoreCommand         `cmd:"" help:"Replace the SQLite database with a backup, and pause live series."`
+	MarkRestored    markRestoredCommand    `cmd:"" help:"Make safe a database that another tool restored, such as pg_restore."`
+	RotateMasterKey rotateMasterKeyCommand `cmd:"" help:"Change the master key, while serving."`
+	CopyToPostgres  copyCommand            `cmd:"" help:"Copy the SQLite database in --data to the empty PostgreSQL in --database."`
 
 	Version kong.VersionFlag `env:"-" help:"Print the version."`
 }

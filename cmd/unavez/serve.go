@@ -2,12 +2,8 @@ package main
 
 import (
 	"context"
-	"crypto/tls"
 	"errors"
-	"fmt"
 	"log/slog"
-	"net"
-	"net/http"
 	"net/netip"
 	"net/url"
 	"os"
@@ -103,55 +99,4 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	stop()
 	duties.Wait()
 	return err
-}
-
-// listen also returns the URL at which this machine reaches the listener.
-func (c *serveCommand) listen() (net.Listener, string, error) {
-	var secure *tls.Config
-	if c.TLSCert != "" {
-		certificate, err := tls.LoadX509KeyPair(c.TLSCert, c.TLSKey)
-		if err != nil {
-			return nil, "", fmt.Errorf("reading --tls-cert and --tls-key: %w", err)
-		}
-		secure = &tls.Config{Certificates: []tls.Certificate{certificate}}
-	}
-	listener, err := net.Listen("tcp", c.Listen)
-	if err != nil {
-		return nil, "", fmt.Errorf("%w; choose another address with --listen", err)
-	}
-	address := *listener.Addr().(*net.TCPAddr)
-	if address.IP.IsUnspecified() {
-		address.IP = net.IPv4(127, 0, 0, 1)
-	}
-	if secure != nil {
-		return tls.NewListener(listener, secure), "https://" + address.String(), nil
-	}
-	return listener, "http://" + address.String(), nil
-}
-
-// serveHTTP serves until ctx ends, and then lets the requests under way finish.
-func serveHTTP(ctx context.Context, listener net.Listener, handler http.Handler, log *slog.Logger) error {
-	server := &http.Server{
-		Handler:           handler,
-		ReadHeaderTimeout: 10 * time.Second,
-		ReadTimeout:       30 * time.Second,
-		WriteTimeout:      60 * time.Second,
-		IdleTimeout:       2 * time.Minute,
-		MaxHeaderBytes:    32 << 10,
-		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelWarn),
-	}
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
-	select {
-	case err := <-failed:
-		return err
-	case <-ctx.Done():
-	}
-	log.Info("stopping")
-	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopGrace)
-	defer cancel()
-	if server.Shutdown(grace) != nil {
-		return server.Close()
-	}
-	return nil
 }

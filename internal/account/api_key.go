@@ -1,11 +1,9 @@
 package account
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
-	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -104,13 +102,4 @@ func (s *Service) RevokeKey(claim *idempotency.Claim, id string) (jsontext.Value
 		err = tx.RevokeAPIKey(key, s.Now())
 		return view.APIKeyOf(key), "", err
 	})
-}
-
-// choose reads one of two words in any letter case. The first is the default.
-func choose[T ~string](problems *fault.Problems, pointer string, given, first, second T) T {
-	chosen := cmp.Or(T(strings.ToLower(string(given))), first)
-	if chosen != first && chosen != second {
-		problems.Add(pointer, fault.Invalid, "Give %s or %s.", first, second)
-	}
-	return chosen
 }

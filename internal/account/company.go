@@ -1,15 +1,11 @@
 package account
 
 import (
-	"encoding/base64"
-	"strings"
-
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/unavez/unavez/internal/fault"
 	"github.com/unavez/unavez/internal/idempotency"
 	"github.com/unavez/unavez/internal/input"
-	"github.com/unavez/unavez/internal/pdf"
 	"github.com/unavez/unavez/internal/receipt"
 	"github.com/unavez/unavez/internal/sign"
 	"github.com/unavez/unavez/internal/store"
@@ -154,48 +150,7 @@ func (change CompanyChange) apply(company *store.Company, problems *fault.Proble
 	checkCompany(company, problems)
 }
 
-func replace[T any](field, given *T) {
-	if given != nil {
-		*field = *given
-	}
-}
-
 func checkCompany(company *store.Company, problems *fault.Problems) {
 	company.Issuer.Check(problems)
 	company.BoletaDelivery = choose(problems, "/boleta_delivery", company.BoletaDelivery, store.Individually, store.BySummary)
-}
-
-// readLogo returns nil for an empty or unusable upload.
-func readLogo(encoded string, problems *fault.Problems) []byte {
-	upload := readFile(encoded, "/logo", problems)
-	if upload == nil {
-		return nil
-	}
-	logo, err := pdf.PrepareLogo(upload)
-	if err != nil {
-		*problems = append(*problems, fault.From(err).Problems...)
-	}
-	return logo
-}
-
-func setLogo(tx *store.Tx, company *store.Company, logo []byte) error {
-	company.LogoID = ""
-	if logo == nil {
-		return nil
-	}
-	company.LogoID = store.NewID("logo")
-	return tx.AddLogo(company.LogoID, logo)
-}
-
-// readFile decodes a file sent as base64, wrapped or not. It returns nil for an absent or broken one.
-func readFile(encoded, pointer string, problems *fault.Problems) []byte {
-	if encoded == "" {
-		return nil
-	}
-	file, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(strings.Join(strings.Fields(encoded), ""), "="))
-	if err != nil || len(file) == 0 {
-		problems.Add(pointer, fault.Invalid, "Send the whole file in base64, as printed by: base64 FILE")
-		return nil
-	}
-	return file
 }

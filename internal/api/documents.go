@@ -24,7 +24,7 @@ const maxWait = 30 * time.Second
 var documentFilters = append([]parameter{
 	{name: "company_id"},
 	{name: "external_id", doc: "Finds a sale's document, and any rejected ones before it."},
-	{name: "type", oneOf: words(receipt.Factura, receipt.Boleta, receipt.CreditNote, receipt.DebitNote)},
+	{name: "type", oneOf: words(receipt.Types...)},
 	{name: "series"},
 	{name: "number", min: 1, max: receipt.MaxNumber},
 	{name: "status", oneOf: words(receipt.Statuses...)},

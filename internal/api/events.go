@@ -62,6 +62,6 @@ func feedPosition(c *call, cursor string) (int64, error) {
 	if err != nil || event != nil && feedCursor(event) == cursor {
 		return position, err
 	}
-	return 0, errFilter("cursor", fault.Invalid,
-		"Give a next_cursor of this account and environment as it came. If the server was restored from a backup, read from the start and skip the ids that you have seen.")
+	return 0, errFilters(fault.Problem{Pointer: "cursor", Code: fault.Invalid,
+		Detail: "Give a next_cursor of this account and environment as it came. If the server was restored from a backup, read from the start and skip the ids that you have seen."})
 }

@@ -22,17 +22,10 @@ func (s *Server) exportRoutes() []route {
 func exportMonth(c *call) error {
 	company, err := account.CompanyID(c.read(), c.caller.Scope, c.query.Get("company_id"))
 	if fault.Is(err, fault.ValidationFailed) {
-		return errFilter("company_id", fault.Required, fault.From(err).Problems[0].Detail)
+		return errFilters(fault.Problem{Pointer: "company_id", Code: fault.Required, Detail: fault.From(err).Problems[0].Detail})
 	}
 	if err != nil {
 		return err
 	}
 	return export.Send(c.response, c.Request, c.db, c.caller.Scope, company, c.query.Get("month"))
-}
-
-// errFilter refuses a parameter for a reason that only the database knows.
-func errFilter(name string, code fault.ProblemCode, detail string) error {
-	refusal := fault.From(fault.Invalidf(name, code, "%s", detail))
-	refusal.Code = fault.FilterInvalid
-	return refusal
 }

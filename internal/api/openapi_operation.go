@@ -12,6 +12,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/unavez/unavez/internal/fault"
+	"github.com/unavez/unavez/internal/input"
 	"github.com/unavez/unavez/internal/observe"
 )
 
@@ -122,7 +123,7 @@ func (r *route) refusals() map[int][]fault.Code {
 			}
 		}
 	}
-	namesCompany := r.request != nil && slices.ContainsFunc(jsonFields(r.request), func(f jsonField) bool { return f.name == "company_id" }) ||
+	namesCompany := r.request != nil && slices.ContainsFunc(input.Properties(r.request), func(p input.Property) bool { return p.Name == "company_id" }) ||
 		slices.ContainsFunc(r.query, func(p parameter) bool { return p.name == "company_id" && r.response == nil })
 	add(true, slices.Concat(unavailable, r.conflicts, []fault.Code{fault.Unauthorized, fault.RateLimited, fault.Internal})...)
 	add(r.need.Write || r.need.WholeAccount || r.need.Test, fault.Forbidden)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/unavez/unavez/internal/decimal"
 	"github.com/unavez/unavez/internal/fault"
+	"github.com/unavez/unavez/internal/input"
 	"github.com/unavez/unavez/internal/receipt"
 	"github.com/unavez/unavez/internal/view"
 )
@@ -95,13 +96,13 @@ func (s *schemas) refine(registry huma.Registry, request bool) {
 		if !request {
 			object.AdditionalProperties = nil
 		}
-		for _, field := range jsonFields(registry.TypeFromRef(schemaPrefix + name)) {
-			property := trueSchema(object.Properties[field.name], field.Type, request)
-			if !request && field.Type.Kind() == reflect.Pointer && slices.Contains(object.Required, field.name) {
+		for _, p := range input.Properties(registry.TypeFromRef(schemaPrefix + name)) {
+			property := trueSchema(object.Properties[p.Name], p.Field.Type, request)
+			if !request && p.Field.Type.Kind() == reflect.Pointer && slices.Contains(object.Required, p.Name) {
 				property = orNull(property)
 			}
-			object.Properties[field.name] = property
-			s.propertyOrder[name] = append(s.propertyOrder[name], field.name)
+			object.Properties[p.Name] = property
+			s.propertyOrder[name] = append(s.propertyOrder[name], p.Name)
 		}
 	}
 }
@@ -124,7 +125,7 @@ func trueSchema(guess *huma.Schema, t reflect.Type, request bool) *huma.Schema {
 	case reflect.TypeFor[receipt.Date]():
 		guess.Format = "date"
 	case reflect.TypeFor[receipt.Type]():
-		oneOf(words(receipt.Factura, receipt.Boleta, receipt.CreditNote, receipt.DebitNote))
+		oneOf(words(receipt.Types...))
 	case reflect.TypeFor[receipt.Change]():
 		oneOf(words(receipt.Changes...))
 	case reflect.TypeFor[fault.Code]():
@@ -162,18 +163,4 @@ func pointedAt(t reflect.Type) reflect.Type {
 		return t.Elem()
 	}
 	return t
-}
-
-type jsonField struct {
-	reflect.StructField
-	name string
-}
-
-func jsonFields(t reflect.Type) (fields []jsonField) {
-	for _, field := range reflect.VisibleFields(t) {
-		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && name != "-" {
-			fields = append(fields, jsonField{field, name})
-		}
-	}
-	return fields
 }

@@ -8,13 +8,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/unavez/unavez/internal/fault"
 	"github.com/unavez/unavez/internal/receipt"
 	"github.com/unavez/unavez/internal/storable"
 	"github.com/unavez/unavez/internal/store"
-	"github.com/unavez/unavez/internal/view"
 )
 
 const (
@@ -76,7 +73,12 @@ func (c *call) readQuery(parameters []parameter) (err error) {
 	if len(problems) == 0 {
 		return nil
 	}
-	refusal := fault.From(problems.Err())
+	return errFilters(problems...)
+}
+
+// errFilters refuses parameters, each of which a problem names in place of a pointer.
+func errFilters(problems ...fault.Problem) error {
+	refusal := fault.From(fault.Problems(problems).Err())
 	refusal.Code = fault.FilterInvalid
 	return refusal
 }
@@ -118,35 +120,3 @@ func (c *call) integer(name string) int64 {
 }
 
 func (c *call) limit() int { return int(cmp.Or(c.integer("limit"), defaultLimit)) }
-
-// listPage returns the page that the query asks for. It reads one row more, to learn if another page follows.
-func listPage[Row, Shown any](c *call, rows func(store.Page) ([]Row, error), id func(Row) string, show func(Row) (Shown, error)) (view.List[Shown], error) {
-	var list view.List[Shown]
-	found, err := rows(store.Page{Before: c.query.Get("cursor"), Limit: c.limit() + 1})
-	if err != nil {
-		return list, err
-	}
-	size := 0
-	for i, row := range found {
-		if c.pageIsFull(i, size) {
-			list.NextCursor = new(id(found[i-1]))
-			break
-		}
-		shown, err := show(row)
-		if err != nil {
-			return list, err
-		}
-		if document, ok := any(shown).(jsontext.Value); ok {
-			size += len(document) // nothing else is ever large
-		}
-		list.Data = append(list.Data, shown)
-	}
-	return list, nil
-}
-
-func (c *call) pageIsFull(items, size int) bool { return items == c.limit() || size >= maxPageBytes }
-
-// plainly adapts a view that cannot fail to listPage.
-func plainly[Row, Shown any](show func(Row) Shown) func(Row) (Shown, error) {
-	return func(row Row) (Shown, error) { return show(row), nil }
-}

@@ -46,8 +46,8 @@ type Server struct {
 }
 
 func (s *Server) routes() []route {
-	return slices.Concat(s.documentRoutes(), s.deliveryRoutes(), s.exportRoutes(), s.companyRoutes(),
-		s.credentialRoutes(), s.keyRoutes(), s.webhookRoutes(), s.testRoutes())
+	return slices.Concat(s.documentRoutes(), s.deliveryRoutes(), summaryRoutes(), s.exportRoutes(), s.companyRoutes(),
+		s.credentialRoutes(), s.keyRoutes(), s.webhookRoutes(), []route{s.eventFeedRoute(), mailRoute()}, s.simulatorRoutes())
 }
 
 // Mount adds the API to a mux.

@@ -63,9 +63,6 @@ func (s *Server) webhookRoutes() []route {
 		}, func(c *call, claim *idempotency.Claim, _ input.Body[none]) (jsontext.Value, error) {
 			return s.Webhooks.Redeliver(claim, c.id(), c.PathValue("event_id"))
 		}),
-
-		s.eventFeedRoute(),
-		mailRoute(),
 	}
 }
 

@@ -37,14 +37,27 @@ func shapeOf(t reflect.Type) *shape {
 	}
 	s := &shape{fields: map[string]field{}}
 	var names []string
-	for _, f := range reflect.VisibleFields(t) {
-		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
-		if name != "" && name != "-" {
-			s.fields[name] = field{f.Index, textRule(f.Tag.Get("input"))}
-			names = append(names, name)
-		}
+	for _, p := range Properties(t) {
+		s.fields[p.Name] = field{p.Field.Index, textRule(p.Field.Tag.Get("input"))}
+		names = append(names, p.Name)
 	}
 	s.names = cmp.Or(strings.Join(names, ", "), "none")
 	shapes.Store(t, s)
 	return s
+}
+
+// Property is a struct's field under its name in JSON.
+type Property struct {
+	Name  string
+	Field reflect.StructField
+}
+
+// Properties lists a struct type's, in the order in which it declares them.
+func Properties(t reflect.Type) (all []Property) {
+	for _, f := range reflect.VisibleFields(t) {
+		if name, _, _ := strings.Cut(f.Tag.Get("json"), ","); name != "" && name != "-" {
+			all = append(all, Property{name, f})
+		}
+	}
+	return all
 }

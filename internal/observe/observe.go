@@ -1,4 +1,5 @@
-// Package observe gives every HTTP request an id, a log line and a count.
+// Package observe is what the API and the dashboard share of HTTP: each request's
+// id, log line and count, the bound on requests in flight, and refusing an upload.
 package observe
 
 import (

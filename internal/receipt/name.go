@@ -15,6 +15,9 @@ const (
 	DebitNote  Type = "debit_note"
 )
 
+// Types lists them all.
+var Types = []Type{Factura, Boleta, CreditNote, DebitNote}
+
 var typeCodes = map[Type]string{Factura: "01", Boleta: "03", CreditNote: "07", DebitNote: "08"}
 
 // Code returns the type's code in SUNAT's catalog 01, or "" for an unknown type.

@@ -30,7 +30,7 @@ var choices = map[string]receipt.Catalog{
 	"dialect":     catalog("standard", "Estándar", "alternate", "Alternativo"),
 }
 
-var types = named(spanish.TypeName, receipt.Factura, receipt.Boleta, receipt.CreditNote, receipt.DebitNote)
+var types = named(spanish.TypeName, receipt.Types...)
 
 // catalog takes code, name pairs.
 func catalog(pairs ...string) (entries receipt.Catalog) {

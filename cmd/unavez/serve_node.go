@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net/http"
 	"os"
 	"time"
 
@@ -15,7 +14,6 @@ import (
 	"github.com/unavez/unavez/internal/issuing"
 	"github.com/unavez/unavez/internal/metrics"
 	"github.com/unavez/unavez/internal/netguard"
-	"github.com/unavez/unavez/internal/observe"
 	"github.com/unavez/unavez/internal/outbox"
 	"github.com/unavez/unavez/internal/receipt"
 	"github.com/unavez/unavez/internal/secret"
@@ -95,14 +93,8 @@ func (n *node) work(loop outbox.Loop, topic store.Topic) {
 	})
 }
 
-func (n *node) handler() http.Handler {
-	mux := http.NewServeMux()
-	mux.HandleFunc("/", api.NotFound)
-	mux.Handle("GET /metrics", n.metrics.Handler())
-	n.MountHealth(mux)
-	if n.flags.Role != workerOnly {
-		n.Mount(mux)
-		n.mountWeb(mux)
-	}
-	return &observe.Handler{Mux: mux, Log: n.log, Metrics: n.metrics, WriteError: api.WriteError}
+func (n *node) addGauges() error {
+	return n.metrics.AddGauges(func(environment store.Environment) (store.Gauges, error) {
+		return n.DB.Read(context.Background()).Gauges(environment)
+	}, time.Now)
 }

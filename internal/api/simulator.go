@@ -11,7 +11,7 @@ import (
 	"github.com/unavez/unavez/internal/store"
 )
 
-func (s *Server) testRoutes() []route {
+func (s *Server) simulatorRoutes() []route {
 	return []route{
 		change[simulator.Faults, simulator.Faults](route{
 			path: "/v1/test/faults", name: "setFaults", summary: "Make the simulator misbehave for this account, or behave again",

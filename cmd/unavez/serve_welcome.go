@@ -3,6 +3,9 @@ package main
 import (
 	"context"
 	"fmt"
+	"time"
+
+	"github.com/unavez/unavez/internal/web"
 )
 
 const firstSale = `{"type":"factura","customer":{"id_type":"ruc","id_number":"20000000001","name":"CLIENTE DE PRUEBA S.A.C."},` +
@@ -35,4 +38,18 @@ func (n *node) welcome(ctx context.Context, localURL string) error {
 	}
 	fmt.Println("unavez is listening on", localURL)
 	return nil
+}
+
+// firstLinkLife leaves time to try the curl line first.
+const firstLinkLife = time.Hour
+
+// dashboardLink returns a link that signs in once with an API key. It cannot fail, because
+// the first run has only this chance to show the key, which signs in too.
+func (n *node) dashboardLink(keyID string) string {
+	link, err := web.NewLink(n.DB, n.flags.PublicURL, keyID, time.Now(), firstLinkLife)
+	if err != nil {
+		n.log.Error("making a sign-in link", "error", err)
+		return n.flags.PublicURL + "/"
+	}
+	return link
 }
