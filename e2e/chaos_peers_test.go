@@ -16,7 +16,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/unavez/unavez/internal/simulator"
 	"github.com/unavez/unavez/internal/view"
 )
 
@@ -28,10 +27,7 @@ type moodySunat struct {
 
 func startMoodySunat(t *testing.T, seen *tally) *moodySunat {
 	s := newInstall(t).simulate("--data", "register")
-	target, err := url.Parse(s.URL)
-	if err != nil {
-		t.Fatal(err)
-	}
+	target := sure(url.Parse(s.URL))(t)
 	proxy := httptest.NewServer(&httputil.ReverseProxy{
 		Rewrite:   func(r *httputil.ProxyRequest) { r.SetURL(target) },
 		Transport: httpClient.Transport,
@@ -51,12 +47,6 @@ func startMoodySunat(t *testing.T, seen *tally) *moodySunat {
 	})
 	t.Cleanup(proxy.Close)
 	return &moodySunat{s, proxy.URL}
-}
-
-func (s *moodySunat) flags() []string {
-	urls := simulator.URLsAt(s.proxyURL)
-	return []string{"--sunat-test-url", urls.Bill, "--sunat-test-consult-url", urls.Consult,
-		"--sunat-test-token-url", urls.Token, "--sunat-test-validity-url", urls.Validity}
 }
 
 func (s *moodySunat) setFaults(faults string) { s.as("").setFaults(faults) }

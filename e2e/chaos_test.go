@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/unavez/unavez/internal/store"
 	"github.com/unavez/unavez/internal/testenv"
 )
 
@@ -54,7 +55,7 @@ func newStorm(t *testing.T, database *cluster) *storm {
 		nodesSee, s.proxy = s.in.behindProxy()
 	}
 	s.sunat = startMoodySunat(t, s.seen)
-	s.fleet = startFleet(nodesSee, s.seen, roles, append(s.sunat.flags(),
+	s.fleet = startFleet(nodesSee, s.seen, roles, append(sunatFlags(store.Test, s.sunat.proxyURL),
 		"--sunat-timeout", "1s", "--summary-interval", "200ms", "--allow-private", "127.0.0.1/32",
 		"--public-url", "https://receipts.example", "--log-level", "warn"))
 	s.listener = listenForEvents(s.fleet.front)

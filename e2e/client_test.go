@@ -31,17 +31,6 @@ func goClient(t *testing.T, url, key string) *client.Client {
 	return c
 }
 
-// sure returns a call's value, and ends the test on its error.
-func sure[T any](value T, err error) func(*testing.T) T {
-	return func(t *testing.T) T {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-		return value
-	}
-}
-
 func coffee(externalID string) client.Sale {
 	return client.Sale{Type: client.Boleta, ExternalID: externalID, Lines: []client.SaleLine{{Description: "Café", Quantity: "2", UnitPrice: "7.50"}}}
 }

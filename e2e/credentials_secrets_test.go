@@ -16,28 +16,6 @@ import (
 	"github.com/unavez/unavez/internal/view"
 )
 
-// rowsOf returns the bytes of each value that a query reads.
-func (in *install) rowsOf(query string) (all [][][]byte) {
-	in.t.Helper()
-	db := in.connect()
-	defer db.Close()
-	rows, err := db.Query(query)
-	if err != nil {
-		in.t.Fatal(err)
-	}
-	for columns, _ := rows.Columns(); err == nil && rows.Next(); {
-		row, into := make([][]byte, len(columns)), make([]any, len(columns))
-		for i := range row {
-			into[i] = &row[i]
-		}
-		all, err = append(all, row), rows.Scan(into...)
-	}
-	if err != nil || rows.Err() != nil {
-		in.t.Fatal(err, rows.Err())
-	}
-	return all
-}
-
 // dump returns every value in the database, with the compressed ones opened.
 func (in *install) dump() []byte {
 	listing := `SELECT tablename FROM pg_tables WHERE schemaname = current_schema()`

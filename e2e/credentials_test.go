@@ -27,13 +27,6 @@ const (
 	aYear           = 365 * 24 * time.Hour
 )
 
-func surely[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 var (
 	taxpayerKey  = sync.OnceValue(func() *rsa.PrivateKey { return surely(rsa.GenerateKey(rand.Reader, 2048)) })
 	authorityKey = sync.OnceValue(func() *rsa.PrivateKey { return surely(rsa.GenerateKey(rand.Reader, 1024)) })

@@ -48,11 +48,9 @@ func (c clerk) press(path string) webPage {
 	return c.postForm(path, url.Values{"once": {rand.Text()}, "action": {"issue"}})
 }
 
-func (in *install) serveOpenToItself() *server { return in.serve("--allow-private", "127.0.0.0/8") }
-
 func TestDashboardKeepsTenantsAndCompaniesApart(t *testing.T) {
 	onBothEngines(t, func(t *testing.T, in *install) {
-		s := in.serveOpenToItself()
+		s := in.serveHooks()
 		shop := fillShop(s, "COMPRADOR RESERVADO")
 		owner, neighbour := s.clerk(s.demo().key), s.demo().createCompany(otherRUC)
 		for _, path := range slices.Concat(shop.reads, shop.forms) {
@@ -84,7 +82,7 @@ func TestDashboardKeepsTenantsAndCompaniesApart(t *testing.T) {
 
 func TestDashboardHonoursAKeysLimits(t *testing.T) {
 	in := newInstall(t)
-	s := in.serveOpenToItself()
+	s := in.serveHooks()
 	shop := fillShop(s, "CLIENTE")
 	const refused = "Tu clave no permite"
 	accountChanges := []string{"/panel/empresas/nueva", "/panel/claves", "/panel/claves/key_1/revocar"}
@@ -121,7 +119,7 @@ func TestDashboardSpendsTheRateLimit(t *testing.T) {
 const markupName = `<script>alert(1)</script>'><img src=x onerror=alert(2)> =1+1`
 
 func TestDashboardKeepsMarkupAsText(t *testing.T) {
-	s := newInstall(t).serveOpenToItself()
+	s := newInstall(t).serveHooks()
 	shop := fillShop(s, markupName)
 	c, document := s.clerk(s.demo().key), "/panel/comprobantes/"+shop.documentID
 	c.open("/panel/empresas/"+shop.companyID).form("Guardar").send("/legal_name", markupName, "/trade_name", markupName).shows("Cambios guardados")

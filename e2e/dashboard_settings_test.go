@@ -57,7 +57,7 @@ func TestDashboardSetsUpALiveCompany(t *testing.T) {
 }
 
 func TestDashboardManagesKeysAndWebhooks(t *testing.T) {
-	s := newInstall(t).serveOpenToItself()
+	s := newInstall(t).serveHooks()
 	c := s.clerk(s.demo().key)
 	form, keyPattern := c.open("/panel/claves").form("Crear la clave").with("/read_only", "on"), regexp.MustCompile(`uv_test_\w+`)
 	key := keyPattern.FindString(form.send().body)

@@ -8,21 +8,15 @@ import (
 	"github.com/unavez/unavez/internal/fault"
 	"github.com/unavez/unavez/internal/receipt"
 	"github.com/unavez/unavez/internal/simulator"
+	"github.com/unavez/unavez/internal/store"
 	"github.com/unavez/unavez/internal/sunat"
 	"github.com/unavez/unavez/internal/view"
 )
 
-// asLiveSunat returns the flags that send live documents to a stand-alone simulator.
-func (s *server) asLiveSunat() []string {
-	urls := simulator.URLsAt(s.URL)
-	return []string{"--sunat-live-url", urls.Bill, "--sunat-live-consult-url", urls.Consult,
-		"--sunat-live-token-url", urls.Token, "--sunat-live-validity-url", urls.Validity}
-}
-
 func TestDeliveryOfLiveDocumentsWhoseRepliesAreLost(t *testing.T) {
 	onBothEngines(t, func(t *testing.T, in *install) {
 		remote := in.simulate()
-		node := in.serve(remote.asLiveSunat()...)
+		node := in.serve(sunatFlags(store.Live, remote.URL)...)
 		c, _ := node.openLiveShop()
 		loseOne := func(sale string) view.Document {
 			remote.as("").setFaults(`{"fault": "lose_reply", "count": 1}`)
@@ -80,7 +74,7 @@ func TestDeliveryYieldsANumberThatAnotherSystemTook(t *testing.T) {
 func TestDeliveryRecoversFromACrashInMidCall(t *testing.T) {
 	onBothEngines(t, func(t *testing.T, in *install) {
 		remote := in.simulate("--fault", "slow", "--delay-ms", "60000", "--operations", "sendBill")
-		flags := append(remote.asLiveSunat(), "--sunat-timeout", "1500ms")
+		flags := append(sunatFlags(store.Live, remote.URL), "--sunat-timeout", "1500ms")
 		node := in.serve(flags...)
 		c, _ := node.openLiveShop()
 		issued := c.issue(factura())

@@ -1,15 +1,11 @@
 package e2e
 
 import (
-	"bufio"
-	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/unavez/unavez/internal/fault"
 )
@@ -33,26 +29,6 @@ func (r reply) problemsAt(code fault.Code, pointers []string) fault.Problems {
 		r.t.Fatalf("the problems are at %q and not %q: %s", got, pointers, r.body)
 	}
 	return problems
-}
-
-// beginUpload posts a sale of a declared length on a connection of its own, and sends only its start.
-func (c caller) beginUpload(key string, length int, start string) *net.TCPConn {
-	c.t.Helper()
-	connection, err := net.Dial("tcp", strings.TrimPrefix(c.url, "http://"))
-	if err != nil {
-		c.t.Fatal(err)
-	}
-	c.t.Cleanup(func() { connection.Close() })
-	connection.SetDeadline(time.Now().Add(time.Minute))
-	const head = "POST /v1/documents HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\nIdempotency-Key: %s\r\nContent-Length: %d\r\n\r\n%s"
-	if _, err := fmt.Fprintf(connection, head, c.key, key, length, start); err != nil {
-		c.t.Fatal(err)
-	}
-	return connection.(*net.TCPConn)
-}
-
-func (c caller) answerOn(connection net.Conn) reply {
-	return c.replyOf(http.ReadResponse(bufio.NewReader(connection), nil))
 }
 
 func TestErrorTable(t *testing.T) {

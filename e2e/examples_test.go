@@ -76,30 +76,3 @@ func compileTypeScriptExample(t *testing.T, shop caller) []string {
 	}
 	return []string{node, filepath.Join(folder, "issue.js")}
 }
-
-func outputOf(t *testing.T, command *exec.Cmd) string {
-	t.Helper()
-	var stderr strings.Builder
-	command.Stderr = &stderr
-	stdout, err := command.Output()
-	if err != nil {
-		t.Fatalf("%v: %v\n%s%s", command.Args, err, stdout, &stderr)
-	}
-	return string(stdout)
-}
-
-func readText(t *testing.T, path string) string {
-	t.Helper()
-	text, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(text)
-}
-
-func writeText(t *testing.T, path, text string) {
-	t.Helper()
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
-}

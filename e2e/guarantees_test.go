@@ -20,7 +20,7 @@ func TestEveryGuaranteeNamesATestThatExists(t *testing.T) {
 		}
 		return err
 	})
-	names := regexp.MustCompile("`(Test|Fuzz)\\w+`").FindAllString(readText(t, filepath.Join(testenv.Root(), "docs", "guarantees.md")), -1)
+	names := regexp.MustCompile("`(Test|Fuzz)\\w+`").FindAllString(manualPage("guarantees.md"), -1)
 	if err != nil || len(names) == 0 {
 		t.Fatalf("found %d names, %v", len(names), err)
 	}

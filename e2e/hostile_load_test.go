@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"crypto/rand"
 	"io"
 	"net"
 	"net/http"
@@ -70,7 +71,7 @@ func (c caller) stall(count, bodyLength int, sent string) (conns []net.Conn) {
 	c.t.Helper()
 	c.t.Cleanup(func() { hangUpAll(conns) })
 	for range count {
-		conn, err := c.openPost("Content-Length: " + strconv.Itoa(bodyLength))
+		conn, err := c.openPost(rand.Text(), "Content-Length: "+strconv.Itoa(bodyLength))
 		if err != nil {
 			c.t.Fatal(err)
 		}

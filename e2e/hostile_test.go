@@ -1,12 +1,9 @@
 package e2e
 
 import (
-	"bufio"
 	"crypto/rand"
 	"fmt"
 	"io"
-	"net"
-	"net/http"
 	"net/http/httputil"
 	"os"
 	"regexp"
@@ -43,23 +40,13 @@ func (s *server) checkPeakMemory(limitMB int) {
 	}
 }
 
-// openPost sends the head of a sale, with a header that frames its body.
-func (c caller) openPost(framing string) (net.Conn, error) {
-	conn, err := net.Dial("tcp", strings.TrimPrefix(c.url, "http://"))
-	if err == nil {
-		conn.SetDeadline(time.Now().Add(2 * time.Minute))
-		_, err = fmt.Fprintf(conn, "POST /v1/documents HTTP/1.1\r\nHost: unavez\r\nAuthorization: Bearer %s\r\nIdempotency-Key: %s\r\n%s\r\n\r\n", c.key, rand.Text(), framing)
-	}
-	return conn, err
-}
-
 // upload posts a sale and, unlike net/http, always hears a refusal that comes before the body is sent.
 func (c caller) upload(body string, chunked bool) reply {
 	framing := "Content-Length: " + strconv.Itoa(len(body))
 	if chunked {
 		framing = "Transfer-Encoding: chunked"
 	}
-	conn, err := c.openPost(framing)
+	conn, err := c.openPost(rand.Text(), framing)
 	if err != nil {
 		return reply{t: c.t, body: err.Error()}
 	}
@@ -76,7 +63,7 @@ func (c caller) upload(body string, chunked bool) reply {
 		chunks.Close()
 		io.WriteString(conn, "\r\n")
 	}()
-	return c.replyOf(http.ReadResponse(bufio.NewReader(conn), nil))
+	return c.answerOn(conn)
 }
 
 // numbered joins count items made from a format with one number.

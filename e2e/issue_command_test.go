@@ -16,7 +16,6 @@ import (
 	"github.com/go-json-experiment/json"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/unavez/unavez/internal/testenv"
 	"github.com/unavez/unavez/internal/view"
 )
 
@@ -107,7 +106,7 @@ var expiringKeys = []string{"--idempotency-ttl", "1ms"}
 
 // firstSteps returns the factura and the credit note that the Spanish guide has a newcomer save.
 func firstSteps(t *testing.T) (sale, note string) {
-	guide := readText(t, filepath.Join(testenv.Root(), "docs", "primeros-pasos.md"))
+	guide := manualPage("primeros-pasos.md")
 	files := regexp.MustCompile("(?s)```json(.*?)```").FindAllStringSubmatch(guide, -1)
 	if len(files) != 2 {
 		t.Fatalf("the guide has %d files", len(files))

@@ -3,9 +3,6 @@ package e2e
 import (
 	"crypto/rand"
 	"net/http"
-	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
 	"sync"
 	"syscall"
 	"testing"
@@ -111,24 +108,4 @@ func TestNodesTakeOverASendingFromOneThatStopped(t *testing.T) {
 			c.reaches(document.ID, receipt.Accepted)
 		})
 	}
-}
-
-// holdReplies starts a proxy that keeps a server's replies until open is called. taken is closed by the first.
-func holdReplies(t *testing.T, origin string) (proxyURL string, taken <-chan struct{}, open func()) {
-	target, err := url.Parse(origin)
-	if err != nil {
-		t.Fatal(err)
-	}
-	replied, opened := make(chan struct{}), make(chan struct{})
-	announce, open := sync.OnceFunc(func() { close(replied) }), sync.OnceFunc(func() { close(opened) })
-	proxy := httputil.NewSingleHostReverseProxy(target)
-	proxy.ModifyResponse = func(*http.Response) error {
-		announce()
-		<-opened
-		return nil
-	}
-	server := httptest.NewServer(proxy)
-	t.Cleanup(server.Close)
-	t.Cleanup(open)
-	return server.URL, replied, open
 }

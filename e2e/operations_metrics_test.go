@@ -78,7 +78,7 @@ func TestMetricsShowTroubleAndNameNoTenant(t *testing.T) {
 		if leak := regexp.MustCompile(`secretshop|` + companyID + `|` + demoRUC + `|doc_`).FindString(scrape); leak != "" {
 			t.Errorf("the metrics name %s", leak)
 		}
-		for _, name := range regexp.MustCompile(`unavez_\w+`).FindAllString(operationsManual(in), -1) {
+		for _, name := range regexp.MustCompile(`unavez_\w+`).FindAllString(manualPage("operations.md"), -1) {
 			if !strings.Contains(scrape, "\n"+name) {
 				t.Errorf("the manual names %s, which is not exposed", name)
 			}
@@ -86,13 +86,9 @@ func TestMetricsShowTroubleAndNameNoTenant(t *testing.T) {
 	})
 }
 
-func operationsManual(in *install) string {
-	return string(in.readFile(filepath.Join(testenv.Root(), "docs", "operations.md")))
-}
-
 func TestManualNamesEveryCommandAndFlag(t *testing.T) {
 	in := newInstall(t)
-	manual := operationsManual(in)
+	manual := manualPage("operations.md")
 	commands := regexp.MustCompile(`(?m)^  ([a-z][a-z-]*(?: [a-z]+)?)  +[A-Z]`).FindAllStringSubmatch(in.run("--help"), -1)
 	if len(commands) < 10 {
 		t.Fatalf("found only the commands %v", commands)
@@ -114,7 +110,7 @@ func TestManualNamesEveryCommandAndFlag(t *testing.T) {
 
 func TestAlertRulesAreValid(t *testing.T) {
 	promtool, in := testenv.Program(t, "promtool"), newInstall(t)
-	_, rules, _ := strings.Cut(operationsManual(in), "```yaml\n")
+	_, rules, _ := strings.Cut(manualPage("operations.md"), "```yaml\n")
 	rules, _, _ = strings.Cut(rules, "```")
 	path := filepath.Join(in.folder, "rules.yml")
 	in.mustDo(os.WriteFile(path, []byte(rules), 0o600))

@@ -1,13 +1,11 @@
 package e2e
 
 import (
-	"bufio"
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -92,25 +90,6 @@ func TestLogsAreJSONWithTheRequestIDAndNoSecret(t *testing.T) {
 		if strings.Contains(s.log(), private) {
 			t.Errorf("the log holds %s", private)
 		}
-	}
-}
-
-// dialRaw sends the start of a request by hand.
-func (s *server) dialRaw(start string) (net.Conn, *bufio.Reader) {
-	s.t.Helper()
-	conn, err := net.Dial("tcp", strings.TrimPrefix(s.URL, "http://"))
-	s.mustDo(err)
-	s.t.Cleanup(func() { conn.Close() })
-	s.mustDo(conn.SetDeadline(time.Now().Add(25 * time.Second)))
-	_, err = io.WriteString(conn, start)
-	s.mustDo(err)
-	return conn, bufio.NewReader(conn)
-}
-
-func (s *server) expectStatus(from *bufio.Reader, status int) {
-	s.t.Helper()
-	if response, err := http.ReadResponse(from, nil); err != nil || response.StatusCode != status {
-		s.t.Fatalf("got %+v, %v and not %d", response, err, status)
 	}
 }
 

@@ -3,7 +3,6 @@ package e2e
 import (
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -12,10 +11,6 @@ import (
 	"github.com/unavez/unavez/internal/testenv"
 	"github.com/unavez/unavez/internal/view"
 )
-
-func manualPage(name string) string {
-	return string(surely(os.ReadFile(filepath.Join(testenv.Root(), "docs", name))))
-}
 
 func TestLostAnswerRecipe(t *testing.T) {
 	testenv.Program(t, "curl")

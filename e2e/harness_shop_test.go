@@ -5,74 +5,17 @@ import (
 	"crypto/rsa"
 	"crypto/x509"
 	"crypto/x509/pkix"
-	"database/sql"
 	"encoding/base64"
 	"encoding/pem"
 	"net"
 	"net/http"
-	"os"
-	"path/filepath"
 	"strconv"
 	"sync"
 	"sync/atomic"
-	"testing"
 	"time"
 
-	"github.com/unavez/unavez/internal/store"
 	"github.com/unavez/unavez/internal/view"
 )
-
-func (in *install) sqliteFile() string { return filepath.Join(in.data(), store.SQLiteFile) }
-
-// connect opens the installation's database behind the product's back.
-func (in *install) connect() *sql.DB {
-	in.t.Helper()
-	driver, source := "pgx", in.databaseURL
-	if source == "" {
-		driver, source = "sqlite", in.sqliteFile()+"?_pragma=busy_timeout(5000)"
-	}
-	db, err := sql.Open(driver, source)
-	if err != nil {
-		in.t.Fatal(err)
-	}
-	return db
-}
-
-func (in *install) execSQL(statement string, args ...any) {
-	in.t.Helper()
-	db := in.connect()
-	defer db.Close()
-	if _, err := db.Exec(statement, args...); err != nil {
-		in.t.Fatalf("%s: %v", statement, err)
-	}
-}
-
-func valueOf[T any](in *install, query string) (value T) {
-	in.t.Helper()
-	db := in.connect()
-	defer db.Close()
-	if err := db.QueryRow(query).Scan(&value); err != nil {
-		in.t.Fatalf("%s: %v", query, err)
-	}
-	return value
-}
-
-// cloneFolder copies a stopped SQLite installation.
-func (in *install) cloneFolder(t *testing.T) *install {
-	t.Helper()
-	clone := newInstall(t)
-	if err := os.CopyFS(clone.data(), os.DirFS(in.data())); err != nil {
-		t.Fatal(err)
-	}
-	return clone
-}
-
-func (in *install) isSound() {
-	in.t.Helper()
-	if stdout, stderr, err := in.try("verify"); err != nil {
-		in.t.Fatalf("verify: %v\n%s%s", err, stdout, stderr)
-	}
-}
 
 // keepSelling posts boletas from several clients until stop, which returns those acknowledged.
 func (c caller) keepSelling() (sold *atomic.Int64, stop func() []view.Document) {
@@ -142,19 +85,3 @@ func (s *server) openLiveShop(more ...string) (c caller, companyID string) {
 	c.moveSeries(companyID, "boleta", "B001", 1).is(http.StatusCreated)
 	return c, companyID
 }
-
-func (in *install) mustDo(err error) {
-	in.t.Helper()
-	if err != nil {
-		in.t.Fatal(err)
-	}
-}
-
-func (in *install) readFile(path string) []byte {
-	in.t.Helper()
-	content, err := os.ReadFile(path)
-	in.mustDo(err)
-	return content
-}
-
-func (in *install) keyFile() string { return filepath.Join(in.data(), "master.key") }

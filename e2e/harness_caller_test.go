@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"crypto/rand"
-	"fmt"
 	"io"
 	"net/http"
 	"regexp"
@@ -151,42 +150,4 @@ func decode[T any](r reply) (value T) {
 		r.t.Fatalf("%v in %.2000s", err, r.body)
 	}
 	return value
-}
-
-// eventually waits for something that only polling can see.
-func eventually(t *testing.T, what string, happened func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !happened(); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("waited a minute for %s", what)
-		}
-	}
-}
-
-// RUCs with a right check digit. The first is the demo company's.
-const (
-	demoRUC  = "20123456786"
-	otherRUC = "20000000028"
-	buyerRUC = "20000000001"
-)
-
-const (
-	aCustomer = `"customer": {"id_type": "ruc", "id_number": "` + buyerRUC + `", "name": "CLIENTE DE PRUEBA S.A.C."}`
-	aLine     = `"lines": [{"description": "Consultoría", "quantity": 1, "unit_price": "118.00"}]`
-)
-
-// factura returns a sale of S/ 118.00 with any further properties, such as `"external_id": "a"`.
-func factura(more ...string) string { return object(more, `"type": "factura"`, aCustomer, aLine) }
-
-func boleta(more ...string) string { return object(more, `"type": "boleta"`, aLine) }
-
-func company(ruc string, more ...string) string {
-	return object(more, property("ruc", ruc), `"legal_name": "EMPRESA DE PRUEBA S.A.C."`,
-		`"address": {"street": "Av. Ejemplo 123", "ubigeo": "150101", "district": "Lima", "province": "Lima", "department": "Lima"}`)
-}
-
-func property(name, value string) string { return fmt.Sprintf("%q: %q", name, value) }
-
-func object(more []string, properties ...string) string {
-	return "{" + strings.Join(append(properties, more...), ", ") + "}"
 }
