@@ -126,6 +126,7 @@ func TestHostileFloodOfRequestsIsShed(t *testing.T) {
 		return answer.status != http.StatusOK
 	})
 	answer.wasShed()
+	c.get("/healthz").is(http.StatusOK)
 	hangUpAll(stalled)
 	c.retry("after", "/v1/documents", factura()).is(http.StatusCreated)
 	node.checkPeakMemory(512)

@@ -4,12 +4,13 @@ import (
 	"net/http"
 
 	"github.com/unavez/unavez/internal/fault"
+	"github.com/unavez/unavez/internal/observe"
 )
 
 // MountHealth adds the probes, which every role serves and which need no key.
 func (s *Server) MountHealth(mux *http.ServeMux) {
 	healthy := []byte(`{"status":"ok"}`)
-	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) {
+	mux.HandleFunc("GET "+observe.LivenessPath, func(w http.ResponseWriter, _ *http.Request) {
 		writeJSON(w, http.StatusOK, jsonType, healthy)
 	})
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, r *http.Request) {

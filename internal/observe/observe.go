@@ -21,6 +21,9 @@ import (
 // ReplayedHeader marks an answer that was stored earlier.
 const ReplayedHeader = "Idempotent-Replayed"
 
+// LivenessPath is never shed, since a supervisor restarts a node that fails it.
+const LivenessPath = "/healthz"
+
 // maxInFlight is where the server starts to shed requests.
 const maxInFlight = 4096
 
@@ -68,7 +71,7 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	defer h.inFlight.Add(-1)
 	defer h.report(response, r, id, started)
 	defer h.recover(response, r)
-	if h.inFlight.Add(1) > maxInFlight {
+	if h.inFlight.Add(1) > maxInFlight && r.URL.Path != LivenessPath {
 		h.WriteError(response, r, fault.Busy())
 		return
 	}
