@@ -20,6 +20,10 @@ const stopGrace = 10 * time.Second
 // the collector would otherwise run after every few documents.
 const heapFloor = 24 << 20
 
+// spareThreads keep the cores busy. A signature does not yield, so with one thread
+// to a core, a request or a write that is ready would wait for a whole batch.
+const spareThreads = 2
+
 type role string
 
 const (
@@ -67,6 +71,7 @@ func isWebURL(text string) bool {
 func (c *serveCommand) Run(ctx context.Context) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
+	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + spareThreads)
 	defer runtime.KeepAlive(make([]byte, heapFloor))
 	// Listen first: a port in use must not cost the first run its only showing of the key.
 	listener, localURL, err := c.listen()
