@@ -25,7 +25,7 @@ func PackSigned(xml []byte) Packed {
 	if start < 0 || end < start {
 		return Pack(xml)
 	}
-	return Pack(slices.Concat(xml[:start+len(certificateStart)], xml[end:]))
+	return Pack(xml[:start+len(certificateStart)], xml[end:])
 }
 
 // SignedXML is a document's XML as it is stored.

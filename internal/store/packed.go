@@ -1,7 +1,10 @@
 package store
 
 import (
+	"bytes"
 	_ "embed"
+	"slices"
+	"sync"
 
 	"github.com/klauspost/compress/s2"
 )
@@ -20,6 +23,20 @@ var sample []byte
 // S2 takes a sixth of zstd's time on a document, for a third more bytes.
 var dictionary = s2.MakeDict(sample, nil)
 
-func Pack(plain []byte) Packed { return dictionary.Encode(nil, plain) }
+// scratch spares the collector twice the input's size on each call, for an output a tenth of it.
+var scratch = sync.Pool{New: func() any { return new([]byte) }}
+
+// Pack compresses the parts as one text.
+func Pack(parts ...[]byte) Packed {
+	buffer := scratch.Get().(*[]byte)
+	defer scratch.Put(buffer)
+	plain := (*buffer)[:0]
+	for _, part := range parts {
+		plain = append(plain, part...)
+	}
+	plain = slices.Grow(plain, s2.MaxEncodedLen(len(plain)))
+	*buffer = plain
+	return bytes.Clone(dictionary.Encode(plain[len(plain):cap(plain)], plain))
+}
 
 func (p Packed) Unpack() ([]byte, error) { return dictionary.Decode(nil, p) }

@@ -21,6 +21,7 @@ const (
 	logoForm        = pdf.MaxLogoBytes + smallForm
 
 	// Forms past smallForm share this much, which bounds memory however many arrive.
+	// One account can hold all but a sale's worth.
 	largeFormBudget = logoForm + saleForm
 )
 
@@ -34,10 +35,12 @@ func (v *visit) withForm(most int64, handle handler) error {
 		return fault.New(fault.PayloadTooLarge, "The form is too large.")
 	}
 	if size > smallForm {
-		if !v.largeForms.Take(v.request.Context(), size) {
+		// Only those who have signed in may send a form this large.
+		release, taken := v.largeForms.Take(v.request.Context(), v.Caller.Tenant.Account(), size)
+		if !taken {
 			return fault.Busy()
 		}
-		defer v.largeForms.Release(size)
+		defer release()
 	}
 	v.request.Body = http.MaxBytesReader(v.response, v.request.Body, most)
 	values, err := readValues(v.request, most)

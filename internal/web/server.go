@@ -40,12 +40,12 @@ type Server struct {
 
 	origins    http.CrossOriginProtection
 	secure     bool
-	largeForms budget.Budget
+	largeForms *budget.Fair
 }
 
 // Mount adds the pages to a mux.
 func (s *Server) Mount(mux *http.ServeMux) {
-	s.largeForms = budget.New(largeFormBudget)
+	s.largeForms = budget.NewFair(largeFormBudget, logoForm)
 	if public, err := url.Parse(s.View.PublicURL); err == nil {
 		s.secure = public.Scheme == "https"
 		// A proxy may rewrite Host. A scheme and a host are always a valid origin.
