@@ -1,6 +1,7 @@
 package store
 
 import (
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -111,13 +112,20 @@ func (q Queries) ExternalIDHolders(company Scope, externalIDs []string) (map[str
 		return holders, nil
 	}
 	// As documents_by_external_id has it. With the bare column, a young table makes the company's indexes look as good.
+	// One probe for each: given IN and a young table, PostgreSQL reads all of the tenant's.
 	w := company.where("company_id || ''")
-	among(w, "external_id", externalIDs)
-	w.add("status <> 'rejected'")
-	return holders, q.session.query(`SELECT external_id, id FROM documents`+w.String(), w.args, func(r row) error {
+	w.add("external_id = wanted.column1 AND status <> 'rejected'")
+	rows := make([]string, len(externalIDs))
+	for i, id := range externalIDs {
+		rows[i] = "(" + w.bind(id) + ")"
+	}
+	query := `SELECT column1, (SELECT id FROM documents` + w.String() + `) FROM (VALUES ` + strings.Join(rows, ", ") + `) AS wanted`
+	return holders, q.session.query(query, w.args, func(r row) error {
 		var externalID, id string
-		err := r.Scan(&externalID, &id)
-		holders[externalID] = id
+		err := r.Scan(&externalID, optional{&id})
+		if id != "" {
+			holders[externalID] = id
+		}
 		return err
 	})
 }

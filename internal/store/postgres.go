@@ -24,12 +24,14 @@ const (
 )
 
 // A frozen node loses its locks after five seconds, before those who wait give
-// up. A commit that is not synced could hand out a number twice.
+// up. A commit that is not synced could hand out a number twice. A plan that is
+// made while a table is small stays in use as it grows, so it must not be a scan.
 const sessionSettings = `
 	SET idle_in_transaction_session_timeout = '5s';
 	SET lock_timeout = '8s';
 	SET default_transaction_isolation = 'read committed';
 	SET jit = off;
+	SET enable_seqscan = off;
 	SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`
 
 // A node that freezes while it migrates must not keep the others from starting.

@@ -3,7 +3,9 @@ package store_test
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -187,6 +189,19 @@ func TestWatchersHearOnlyOfCommits(t *testing.T) {
 		storetest.Write(t, db, func(tx *store.Tx) error { tx.Signal("topic"); return nil })
 		if len(signalled) != 1 {
 			t.Error("a commit was not signalled")
+		}
+	})
+}
+
+// A plan made for an empty table is kept while the table grows.
+func TestExternalIDsAreProbedEvenInAYoungTable(t *testing.T) {
+	probe := regexp.MustCompile(`\(tenant=\? AND external_id=\?|Index Cond: .*external_id = `)
+	storetest.OnBothEngines(t, func(t *testing.T, db *store.DB) {
+		var plan string
+		q := db.Read(t.Context()).Explaining(func(seen string) { plan = seen })
+		_, err := q.ExternalIDHolders(addCompany(t, db, "one").Scope(), strings.Fields("a b c d e f g h i j k l m n o p"))
+		if err != nil || !probe.MatchString(plan) {
+			t.Errorf("%v, with the plan\n%s", err, plan)
 		}
 	})
 }
