@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"encoding/xml"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -73,16 +72,7 @@ func TestSales(t *testing.T) {
 }
 
 func testSetCases(t *testing.T, c caller) {
-	var cases []struct {
-		Name      string            `json:"name"`
-		Request   jsontext.Value    `json:"request"`
-		Totals    map[string]string `json:"totals"`
-		RefusedAt string            `json:"refused_at"`
-	}
-	text, err := os.ReadFile(testenv.Shared(t, "cases/sales.json"))
-	if err = errors.Join(err, json.Unmarshal(text, &cases)); err != nil || len(cases) == 0 {
-		t.Fatal(err)
-	}
+	cases := testenv.ReferenceSales(t)
 	var issued []view.Document
 	for _, sale := range cases {
 		t.Run(sale.Name, func(t *testing.T) {

@@ -3,14 +3,12 @@ package receipt_test
 import (
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/unavez/unavez/internal/fault"
 	"github.com/unavez/unavez/internal/receipt"
@@ -73,16 +71,7 @@ func expect(t *testing.T, setting *receipt.Setting, sale *receipt.Sale, want str
 }
 
 func TestReferenceSales(t *testing.T) {
-	var cases []struct {
-		Name      string            `json:"name"`
-		Request   jsontext.Value    `json:"request"`
-		Totals    map[string]string `json:"totals"`
-		RefusedAt string            `json:"refused_at"`
-	}
-	text, err := os.ReadFile(testenv.Shared(t, "cases/sales.json"))
-	if err = errors.Join(err, json.Unmarshal(text, &cases)); err != nil || len(cases) == 0 {
-		t.Fatal(err)
-	}
+	cases := testenv.ReferenceSales(t)
 	for _, c := range cases {
 		t.Run(c.Name, func(t *testing.T) {
 			var sale receipt.Sale
