@@ -65,7 +65,7 @@ func (r *request) answer(body jsontext.Value, err error) {
 // Issue returns the new document once it is durable. It waits for that even if
 // the caller has gone, so that the key stays in progress until its fate is known.
 func (s *Service) Issue(claim *idempotency.Claim, sale input.Body[receipt.Sale]) (jsontext.Value, error) {
-	sale.Value.Normalize()
+	sale.Value.NormalizeLinks()
 	r := &request{claim: claim, sale: sale, done: make(chan struct{})}
 	s.mutex.Lock()
 	if len(s.waiting) >= maxWaiting {
@@ -132,7 +132,7 @@ func (s *Service) commit(requests []*request) (deferred []*request) {
 // Preview returns the document that issuing would make, without a number, and spends nothing.
 func (s *Service) Preview(ctx context.Context, scope store.Scope, sale input.Body[receipt.Sale]) (*receipt.Document, error) {
 	q := s.DB.Read(ctx)
-	sale.Value.Normalize()
+	sale.Value.NormalizeLinks()
 	companyID, err := account.CompanyID(q, scope, sale.Value.CompanyID)
 	if err != nil {
 		return nil, s.withoutCompany(&sale, err)

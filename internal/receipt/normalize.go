@@ -26,9 +26,6 @@ func (s *Sale) Normalize() {
 			s.Customer = nil
 		}
 	}
-	if s.Reference != nil {
-		s.Reference.normalize()
-	}
 	if s.Detraction != nil {
 		s.Detraction.Code = tidyDigits(s.Detraction.Code, 3)
 		s.Detraction.Account = tidyLine(s.Detraction.Account)
@@ -37,9 +34,18 @@ func (s *Sale) Normalize() {
 		s.Perception.Code = tidyLine(s.Perception.Code)
 	}
 	normalizeEach(s.Lines, (*SaleLine).normalize)
-	normalizeEach(s.Prepayments, (*SalePrepayment).normalize)
 	normalizeEach(s.DispatchGuides, (*DispatchGuide).normalize)
 	normalizeEach(s.Legends, (*Legend).normalize)
+	s.NormalizeLinks()
+}
+
+// NormalizeLinks is the part of Normalize that must come before Compute, so that
+// the documents which the sale points at can be looked up for its Setting.
+func (s *Sale) NormalizeLinks() {
+	if s.Reference != nil {
+		s.Reference.normalize()
+	}
+	normalizeEach(s.Prepayments, (*SalePrepayment).normalize)
 }
 
 func normalizeEach[Item any](items []Item, normalize func(*Item)) {
