@@ -70,9 +70,12 @@ var IDTypes = Catalog{
 	{string(Foreign), "Documento extranjero"},
 }
 
+// Soles is the default currency, and that of detracción and perception in any document.
+const Soles = "PEN"
+
 // Currencies names the usual currencies as an amount in words ends. SUNAT takes many more.
 var Currencies = Catalog{
-	{"PEN", "SOLES"},
+	{Soles, "SOLES"},
 	{"USD", "DÓLARES AMERICANOS"},
 	{"EUR", "EUROS"},
 	{"ARS", "PESOS ARGENTINOS"},

@@ -20,7 +20,7 @@ func (d *Document) check(sale *Sale, p *fault.Problems) {
 	if d.InBoletaFamily() && !d.Customer.identified() {
 		d.checkAnonymous(body)
 	}
-	if d.Currency != soles {
+	if d.Currency != Soles {
 		d.checkBagTax(body)
 	}
 	if !d.Type.IsNote() {
@@ -31,11 +31,11 @@ func (d *Document) check(sale *Sale, p *fault.Problems) {
 
 func (d *Document) checkAnonymous(body spot) {
 	payable := d.Totals.Payable
-	if d.Currency != soles {
+	if d.Currency != Soles {
 		payable = payable.Times(d.ExchangeRate)
 	}
 	switch {
-	case d.Currency != soles && d.ExchangeRate.IsZero():
+	case d.Currency != Soles && d.ExchangeRate.IsZero():
 		body.refuse("/exchange_rate", fault.Required,
 			`Give the soles that one %s is worth, as in "3.750", or name the buyer: a boleta may be anonymous only up to S/ %s (SUNAT 2514).`, d.Currency, anonymousLimit)
 	case payable > anonymousLimit:

@@ -64,7 +64,7 @@ func (c *checker) prepayments() {
 		if i < len(c.setting.Advances) {
 			ours = c.setting.Advances[i]
 		}
-		name := Name{prepayment.Type, prepayment.Series, prepayment.Number}
+		name := prepayment.Name()
 		elsewhere := at.link(prepayment.Link, ours, linkRule{"2505, 2521", "3218"})
 		if ours != nil {
 			name = ours.Document.Name

@@ -55,11 +55,3 @@ func (c *computation) seriesLetter() string {
 	}
 	return "F"
 }
-
-// BranchCode returns the code by which SUNAT knows the branch, which is 0000 for nil, the head office.
-func (e *Establishment) BranchCode() string {
-	if e == nil {
-		return "0000"
-	}
-	return e.Code
-}

@@ -123,6 +123,9 @@ type Perception struct {
 // FileName is SUNAT's name for the document's files, without an extension.
 func (d *Document) FileName() string { return d.Name.FileName(d.Issuer.RUC) }
 
+// SellsRice reports whether the document bears IVAP, whose lines mix with no others.
+func (d *Document) SellsRice() bool { return len(d.Lines) > 0 && d.Lines[0].Affectation == Rice }
+
 // Buyer returns the buyer's catalog 06 code and number, which are "-" for an anonymous one.
 func (d *Document) Buyer() (typeCode, number string) {
 	if d.Customer == nil || d.Customer.IDNumber == "" {

@@ -85,14 +85,3 @@ func (e Excise) scaled(amount decimal.Money) Excise {
 	e.Base, e.Amount = e.Base.Share(amount, e.Amount), amount
 	return e
 }
-
-// near reports whether SUNAT takes two amounts for the same.
-func near(a, b decimal.Money) bool { return max(a-b, b-a) < tolerance }
-
-// orZero reads an optional value.
-func orZero[T any](value *T) (result T) {
-	if value != nil {
-		result = *value
-	}
-	return result
-}

@@ -23,6 +23,14 @@ type Establishment struct {
 	Address Address `json:"address"`
 }
 
+// BranchCode returns the code by which SUNAT knows the branch, which is 0000 for nil, the head office.
+func (e *Establishment) BranchCode() string {
+	if e == nil {
+		return "0000"
+	}
+	return e.Code
+}
+
 // Issuer is a company as its documents show it.
 type Issuer struct {
 	RUC       string    `json:"ruc"`

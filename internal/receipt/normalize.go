@@ -12,7 +12,7 @@ func (s *Sale) Normalize() {
 	s.Series = tidyUpper(s.Series)
 	s.Currency = tidyUpper(s.Currency)
 	if s.Currency == "" && s.Reference == nil {
-		s.Currency = soles
+		s.Currency = Soles
 	}
 	s.OperationType = tidyDigits(s.OperationType, 4)
 	s.PurchaseOrder = tidyID(s.PurchaseOrder)

@@ -1,30 +1,29 @@
 package receipt
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/unavez/unavez/internal/decimal"
 	"github.com/unavez/unavez/internal/fault"
 )
 
-// The parts of a sale that an advance can pay for, in the order in which it does.
+// The portions of a sale that an advance can pay for, in the order in which it does.
 const (
-	taxedPart = iota
-	exemptPart
-	unaffectedPart
-	exportPart
-	partCount
+	taxedPortion = iota
+	exemptPortion
+	unaffectedPortion
+	exportPortion
+	portionCount
 )
 
-// parts holds an amount, taxes included, for each part of a sale.
-type parts [partCount]decimal.Money
+// portions holds an amount, taxes included, for each portion of a sale.
+type portions [portionCount]decimal.Money
 
-// parts returns what advances can pay for. That leaves out the service charge,
+// portions returns what advances can pay for. That leaves out the service charge,
 // the bag tax and the ISC of untaxed lines, for which SUNAT has no deduction.
-func (d *Document) parts() parts {
+func (d *Document) portions() portions {
 	t := &d.Totals
-	return parts{t.Taxed + t.IGV + t.IVAP + d.taxedISC(), t.Exempt, t.Unaffected, t.Export}
+	return portions{t.Taxed + t.IGV + t.IVAP + d.taxedISC(), t.Exempt, t.Unaffected, t.Export}
 }
 
 // taxedISC returns the part of the total ISC that bears IGV.
@@ -38,7 +37,7 @@ func (d *Document) taxedISC() decimal.Money {
 	return isc
 }
 
-func (p *parts) sum() (sum decimal.Money) {
+func (p *portions) sum() (sum decimal.Money) {
 	for _, amount := range p {
 		sum += amount
 	}
@@ -46,17 +45,17 @@ func (p *parts) sum() (sum decimal.Money) {
 }
 
 // take removes an amount: first as the advance was itself divided, then in order.
-func (p *parts) take(amount decimal.Money, advance parts) {
+func (p *portions) take(amount decimal.Money, advance portions) {
 	whole, seen, wanted, missing := advance.sum(), decimal.Money(0), decimal.Money(0), amount
-	for part := range p {
-		seen += advance[part]
+	for portion := range p {
+		seen += advance[portion]
 		want := amount.Share(seen, whole) - wanted
-		taken := min(want, p[part])
-		p[part], wanted, missing = p[part]-taken, wanted+want, missing-taken
+		taken := min(want, p[portion])
+		p[portion], wanted, missing = p[portion]-taken, wanted+want, missing-taken
 	}
-	for part := range p {
-		taken := min(missing, p[part])
-		p[part], missing = p[part]-taken, missing-taken
+	for portion := range p {
+		taken := min(missing, p[portion])
+		p[portion], missing = p[portion]-taken, missing-taken
 	}
 }
 
@@ -66,7 +65,7 @@ func (c *computation) deductPrepayments() {
 		return
 	}
 	d, t := c.document, &c.document.Totals
-	before := d.parts()
+	before := d.portions()
 	left := before
 	var advancedISC decimal.Money
 	for i, given := range c.sale.Prepayments {
@@ -76,17 +75,17 @@ func (c *computation) deductPrepayments() {
 				"Only %s of this sale is left to set an advance against, and this one is %s. Give that amount or less.", room, prepayment.Amount)
 			return
 		}
-		var divided parts
+		var divided portions
 		if advance != nil {
-			divided = advance.parts()
+			divided = advance.portions()
 			advancedISC += advance.taxedISC().Share(prepayment.Amount, divided.sum())
 		}
 		left.take(prepayment.Amount, divided)
 		t.Prepaid += prepayment.Amount
 		d.Prepayments = append(d.Prepayments, prepayment)
 	}
-	t.Exempt, t.Unaffected, t.Export = left[exemptPart], left[unaffectedPart], left[exportPart]
-	d.deductTaxed(before[taxedPart]-left[taxedPart], advancedISC)
+	t.Exempt, t.Unaffected, t.Export = left[exemptPortion], left[unaffectedPortion], left[exportPortion]
+	d.deductTaxed(before[taxedPortion]-left[taxedPortion], advancedISC)
 }
 
 // deductTaxed takes an amount, taxes included, off the taxed value and its
@@ -133,7 +132,7 @@ func (r *Related) undeducted() decimal.Money {
 			left -= dependent.Totals.Payable
 		}
 		for _, prepayment := range dependent.Prepayments {
-			if (Name{prepayment.Type, prepayment.Series, prepayment.Number}) == r.Document.Name {
+			if prepayment.Name() == r.Document.Name {
 				left -= prepayment.Amount
 			}
 		}
@@ -142,46 +141,3 @@ func (r *Related) undeducted() decimal.Money {
 }
 
 func prepaymentPointer(i int) string { return "/prepayments/" + strconv.Itoa(i) + "/amount" }
-
-// creditableLines returns the document's lines net of its prepayments, so that
-// they add up to its totals. A credit note can say no more than that.
-func (d *Document) creditableLines() []Line {
-	if d.Totals.Prepaid == 0 {
-		return d.Lines
-	}
-	lines, net := slices.Clone(d.Lines), d.Totals
-	reduce := func(total decimal.Money, kind Affectation, weight func(*Line) decimal.Money, set func(*Line, decimal.Money)) {
-		var claims []claim
-		for i := range lines {
-			if l := &lines[i]; l.Affectation == kind && weight(l) > 0 {
-				claims = append(claims, claim{line: i, weight: weight(l), most: weight(l)})
-			}
-		}
-		spread(total, claims)
-		for _, c := range claims {
-			set(&lines[c.line], c.share)
-		}
-	}
-	for _, kind := range paidAffectations {
-		reduce(*net.valueOf(kind), kind, func(l *Line) decimal.Money { return l.Value }, func(l *Line, value decimal.Money) { l.Value = value })
-	}
-	reduce(d.taxedISC(), Taxed, (*Line).excise, func(l *Line, isc decimal.Money) { l.setExcise(l.Excise.scaled(isc)) })
-	d.retax(lines)
-	return lines
-}
-
-// retax shares the document's tax among lines whose base has changed, and restates their unit amounts.
-func (d *Document) retax(lines []Line) {
-	for i := range lines {
-		l := &lines[i]
-		l.Value, l.IGV, l.IVAP = l.TaxBase(), 0, 0
-	}
-	pricing{rate: d.TaxRate}.levy(lines, false, func(decimal.Money) decimal.Money { return d.Totals.IGV + d.Totals.IVAP })
-	for i := range lines {
-		l := &lines[i]
-		l.Value -= l.excise()
-		if l.addUp(); !l.Affectation.Free() {
-			l.Discount, l.UnitValue, l.UnitPrice = 0, l.NetUnitValue(), (l.Total - l.ICBPER).Decimal().Div(l.Quantity)
-		}
-	}
-}

@@ -67,9 +67,9 @@ func ParseRates(file []byte) (*Rates, error) {
 	}
 	rates := DefaultRates()
 	return rates, cmp.Or(
-		rates.IGV.overlay("igv", given.IGV, 5),
-		rates.Restaurant.overlay("restaurant", given.Restaurant, 5),
-		rates.IVAP.overlay("ivap", given.IVAP, 5),
+		rates.IGV.overlay("igv", given.IGV, ratePlaces),
+		rates.Restaurant.overlay("restaurant", given.Restaurant, ratePlaces),
+		rates.IVAP.overlay("ivap", given.IVAP, ratePlaces),
 		rates.PlasticBag.overlay("plastic_bag", given.PlasticBag, 2),
 	)
 }
@@ -82,7 +82,7 @@ func (s *Schedule) overlay(name string, given Schedule, places int) error {
 			return fmt.Errorf(`/%s/%d/from: give the first day of the rate, as in "2027-01-01"`, name, i)
 		case slices.ContainsFunc(given[:i], sameDay):
 			return fmt.Errorf("/%s/%d/from: two rates start on %s; keep one", name, i, rate.From)
-		case rate.Value.Sign() <= 0 || rate.Value.Cmp(decimal.Int(100)) >= 0 || rate.Value.Round(places) != rate.Value:
+		case rate.Value.Sign() <= 0 || rate.Value.Cmp(hundred) >= 0 || rate.Value.Round(places) != rate.Value:
 			return fmt.Errorf("/%s/%d/value: give a number above 0 and below 100, with at most %d decimals", name, i, places)
 		case name != "plastic_bag" && rate.Value.Cmp(decimal.Int(1)) < 0:
 			return fmt.Errorf("/%s/%d/value: give a percentage, as in 18, not a factor", name, i)

@@ -102,6 +102,9 @@ type Link struct {
 	Number     int64  `json:"number,omitzero"`
 }
 
+// Name is incomplete while the link has only an id. A computed document's links have it whole.
+func (l Link) Name() Name { return Name{l.Type, l.Series, l.Number} }
+
 // Reference is the document that a note modifies.
 type Reference struct {
 	Link
@@ -139,6 +142,9 @@ type DispatchGuide struct {
 	Series string `json:"series"`
 	Number int64  `json:"number"`
 }
+
+// Label is the guide's name as people and SUNAT write it: T001-42.
+func (g DispatchGuide) Label() string { return Name{Series: g.Series, Number: g.Number}.Label() }
 
 // Legend is a text of SUNAT's catalog 52.
 type Legend struct {

@@ -44,3 +44,7 @@ type Related struct {
 	// this advance. Those invoices are not among its Dependents.
 	FreedBy []string
 }
+
+func (r *Related) link() Link {
+	return Link{r.ID, r.Document.Type, r.Document.Series, r.Document.Number}
+}

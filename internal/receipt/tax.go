@@ -12,6 +12,9 @@ const taxFreeBase decimal.Money = 6
 // tolerance is how far SUNAT lets an amount be from the one it computes.
 const tolerance decimal.Money = 100
 
+// near reports whether SUNAT takes two amounts for the same.
+func near(a, b decimal.Money) bool { return max(a-b, b-a) < tolerance }
+
 // mostRounding is the largest cash rounding, up or down (3303).
 const mostRounding decimal.Money = 100
 
