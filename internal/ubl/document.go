@@ -2,8 +2,6 @@ package ubl
 
 import (
 	"cmp"
-	"strconv"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/unavez/unavez/internal/receipt"
@@ -78,11 +76,11 @@ func (w *writer) heading(d *receipt.Document) {
 	w.text("cbc:IssueTime", d.IssueTime)
 	if !d.Type.IsNote() {
 		w.optional("cbc:DueDate", string(d.DueDate))
-		w.text("cbc:InvoiceTypeCode", d.Type.Code(), attr{"listID", d.OperationType})
+		w.textWith("cbc:InvoiceTypeCode", d.Type.Code(), attr{"listID", d.OperationType})
 	}
-	w.text("cbc:Note", d.AmountInWords, attr{"languageLocaleID", "1000"})
+	w.textWith("cbc:Note", d.AmountInWords, attr{"languageLocaleID", "1000"})
 	for _, legend := range d.Legends {
-		w.text("cbc:Note", legend.Text, attr{"languageLocaleID", legend.Code})
+		w.textWith("cbc:Note", legend.Text, attr{"languageLocaleID", legend.Code})
 	}
 	w.optional("cbc:Note", d.Note)
 	w.text("cbc:DocumentCurrencyCode", d.Currency)
@@ -100,48 +98,36 @@ func (w *writer) references(d *receipt.Document) {
 		w.close()
 	}
 	w.optional("cac:OrderReference/cbc:ID", d.PurchaseOrder)
-	if r := d.Reference; r != nil {
-		w.openReference("cac:BillingReference/cac:InvoiceDocumentReference", r.Series, r.Number, r.Type.Code())
-		w.close()
-	}
+	w.original(d)
 	for _, guide := range d.DispatchGuides {
-		w.openReference("cac:DespatchDocumentReference", guide.Series, guide.Number, guide.Type)
+		w.openReference("cac:DespatchDocumentReference", guide.Label(), guide.Type)
 		w.close()
 	}
 	for i, advance := range d.Prepayments {
-		w.openReference("cac:AdditionalDocumentReference", advance.Series, advance.Number, advanceCodes[advance.Type])
+		w.openReference("cac:AdditionalDocumentReference", advance.Name().Label(), advanceCodes[advance.Type])
 		w.integer("cbc:DocumentStatusCode", int64(i+1))
-		w.text("cac:IssuerParty/cac:PartyIdentification/cbc:ID", d.Issuer.RUC, attr{"schemeID", receipt.RUC.Code()})
+		w.textWith("cac:IssuerParty/cac:PartyIdentification/cbc:ID", d.Issuer.RUC, attr{"schemeID", receipt.RUC.Code()})
 		w.close()
 	}
 }
 
-func (w *writer) openReference(path, series string, number int64, typeCode string) {
-	w.open(path)
-	w.text("cbc:ID", series+"-"+strconv.FormatInt(number, 10))
-	w.text("cbc:DocumentTypeCode", typeCode)
+// original names the document that a note modifies.
+func (w *writer) original(d *receipt.Document) {
+	if r := d.Reference; r != nil {
+		w.openReference("cac:BillingReference/cac:InvoiceDocumentReference", r.Name().Label(), r.Type.Code())
+		w.close()
+	}
 }
 
-// SUNAT's bounds on text that can be made to fit.
-const (
-	shortestText   = 3
-	placeNameLimit = 30
-	noteBuyerLimit = 1000
-	// reasonLimit is one short of the published rule, as SUNAT's own stylesheet is.
-	reasonLimit = 499
-)
-
-// padded lengthens a short text with spaces.
-func padded(text string) string {
-	if len(text) >= shortestText*utf8.UTFMax {
-		return text
-	}
-	return text + strings.Repeat(" ", max(0, shortestText-utf8.RuneCountInString(text)))
+func (w *writer) openReference(path, label, typeCode string) {
+	w.open(path)
+	w.text("cbc:ID", label)
+	w.text("cbc:DocumentTypeCode", typeCode)
 }
 
 func (w *writer) seller(d *receipt.Document) {
 	w.open("cac:AccountingSupplierParty/cac:Party")
-	w.text("cac:PartyIdentification/cbc:ID", d.Issuer.RUC, attr{"schemeID", receipt.RUC.Code()})
+	w.textWith("cac:PartyIdentification/cbc:ID", d.Issuer.RUC, attr{"schemeID", receipt.RUC.Code()})
 	if utf8.RuneCountInString(d.Issuer.TradeName) >= shortestText { // SUNAT observes a shorter one (4092).
 		w.text("cac:PartyName/cbc:Name", d.Issuer.TradeName)
 	}
@@ -175,7 +161,7 @@ func (w *writer) customer(d *receipt.Document) {
 	}
 	typeCode, number := d.Buyer()
 	w.open("cac:AccountingCustomerParty/cac:Party")
-	w.text("cac:PartyIdentification/cbc:ID", number, attr{"schemeID", typeCode})
+	w.textWith("cac:PartyIdentification/cbc:ID", number, attr{"schemeID", typeCode})
 	w.open("cac:PartyLegalEntity")
 	w.text("cbc:RegistrationName", cmp.Or(buyer.Name, "CLIENTES VARIOS"))
 	w.optional("cac:RegistrationAddress/cac:AddressLine/cbc:Line", buyer.Address)

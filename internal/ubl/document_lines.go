@@ -51,13 +51,13 @@ func (w *writer) lineTaxes(l *receipt.Line, rate decimal.Decimal) {
 	w.amount("cbc:TaxAmount", l.TaxBase()-l.Value+l.IGV+l.IVAP+l.ICBPER)
 
 	w.openSubtotal(l.TaxBase(), l.Tax())
-	w.number("cbc:Percent", rate, 0)
+	w.number("cbc:Percent", rate, 0, attr{})
 	w.text("cbc:TaxExemptionReasonCode", string(l.Affectation))
 	w.closeSubtotal(l.Affectation.Scheme())
 
 	if e := l.Excise; e != nil {
 		w.openSubtotal(e.Base, e.Amount)
-		w.number("cbc:Percent", e.Rate, 0)
+		w.number("cbc:Percent", e.Rate, 0, attr{})
 		w.text("cbc:TierRange", e.System)
 		w.closeSubtotal(receipt.SchemeISC)
 	}
@@ -83,16 +83,4 @@ func (w *writer) item(l *receipt.Line, onNote bool) {
 	w.optional("cac:SellersItemIdentification/cbc:ID", l.Code)
 	w.optional("cac:CommodityClassification/cbc:ItemClassificationCode", l.SunatCode)
 	w.close()
-}
-
-// price writes an amount of up to ten decimals.
-func (w *writer) price(path string, value decimal.Decimal) {
-	w.number(path, value, 2, attr{"currencyID", w.currency})
-}
-
-// number writes a value with at least the given decimals.
-func (w *writer) number(path string, value decimal.Decimal, places int, attrs ...attr) {
-	w.startTags(path, attrs)
-	w.xml = value.AppendFixed(w.xml, places)
-	w.endTags(path)
 }

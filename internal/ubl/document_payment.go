@@ -2,13 +2,11 @@ package ubl
 
 import (
 	"fmt"
+	"strconv"
 
 	"github.com/unavez/unavez/internal/decimal"
 	"github.com/unavez/unavez/internal/receipt"
 )
-
-// soles is the currency of detracción and perception, whatever the document's.
-const soles = "PEN"
 
 // payment writes how and to whom the document is paid.
 func (w *writer) payment(d *receipt.Document) {
@@ -22,7 +20,7 @@ func (w *writer) payment(d *receipt.Document) {
 
 		w.openTerms("Detraccion", detraction.Code)
 		w.text("cbc:PaymentPercent", detraction.Percent.String())
-		w.amountIn(soles, "cbc:Amount", detraction.Amount)
+		w.amountIn(receipt.Soles, "cbc:Amount", detraction.Amount)
 		w.close()
 	}
 	if len(d.Installments) > 0 {
@@ -41,7 +39,7 @@ func (w *writer) payment(d *receipt.Document) {
 	}
 	if d.Perception != nil {
 		w.openTerms("Percepcion", "")
-		w.amountIn(soles, "cbc:Amount", d.Perception.Total)
+		w.amountIn(receipt.Soles, "cbc:Amount", d.Perception.Total)
 		w.close()
 	}
 }
@@ -94,15 +92,12 @@ func (w *writer) adjustment(a adjustment) {
 	if a.amount == 0 {
 		return
 	}
-	indicator, currency := "false", w.currency
-	if a.charge {
-		indicator = "true"
-	}
+	currency := w.currency
 	if a.inSoles {
-		currency = soles
+		currency = receipt.Soles
 	}
 	w.open("cac:AllowanceCharge")
-	w.text("cbc:ChargeIndicator", indicator)
+	w.text("cbc:ChargeIndicator", strconv.FormatBool(a.charge))
 	w.text("cbc:AllowanceChargeReasonCode", a.code)
 	if !a.percent.IsZero() {
 		w.text("cbc:MultiplierFactorNumeric", a.percent.Div(decimal.Int(100)).String())

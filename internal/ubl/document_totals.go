@@ -1,48 +1,41 @@
 package ubl
 
 import (
+	"slices"
+
 	"github.com/unavez/unavez/internal/decimal"
 	"github.com/unavez/unavez/internal/receipt"
 )
 
 // taxTotals writes a subtotal for each tax that a line has, even where advances leave nothing of it (2638).
 func (w *writer) taxTotals(d *receipt.Document, sums *receipt.Totals) {
-	var present [6]bool
+	schemes := make([]receipt.TaxScheme, 0, 4)
 	var exciseBase decimal.Money
-	t := &d.Totals
-	subtotals := [len(present)]struct {
-		scheme    receipt.TaxScheme
-		base, tax decimal.Money
-	}{
-		{receipt.SchemeIGV, t.Taxed, t.IGV},
-		{receipt.SchemeIVAP, t.Taxed, t.IVAP},
-		{receipt.SchemeExport, sums.Export, 0}, // SUNAT wants this one before advances (3273).
-		{receipt.SchemeFree, t.Free, t.FreeIGV},
-		{receipt.SchemeExempt, t.Exempt, 0},
-		{receipt.SchemeUnaffected, t.Unaffected, 0},
-	}
-	var last receipt.Affectation
 	for i := range d.Lines {
 		l := &d.Lines[i]
+		if scheme := l.Affectation.Scheme(); !slices.Contains(schemes, scheme) {
+			schemes = append(schemes, scheme)
+		}
 		if l.ISC > 0 {
 			exciseBase += l.Excise.Base
 		}
-		if l.Affectation != last {
-			last = l.Affectation
-			for at := range subtotals {
-				present[at] = present[at] || subtotals[at].scheme.ID == last.Scheme().ID
-			}
+	}
+	subtotal := func(scheme receipt.TaxScheme, base, tax decimal.Money) {
+		if slices.Contains(schemes, scheme) {
+			w.openSubtotal(base, tax)
+			w.closeSubtotal(scheme)
 		}
 	}
 
+	t := &d.Totals
 	w.open("cac:TaxTotal")
 	w.amount("cbc:TaxAmount", t.Taxes())
-	for at, subtotal := range subtotals {
-		if present[at] {
-			w.openSubtotal(subtotal.base, subtotal.tax)
-			w.closeSubtotal(subtotal.scheme)
-		}
-	}
+	subtotal(receipt.SchemeIGV, t.Taxed, t.IGV)
+	subtotal(receipt.SchemeIVAP, t.Taxed, t.IVAP)
+	subtotal(receipt.SchemeExport, sums.Export, 0) // SUNAT wants this one before advances (3273).
+	subtotal(receipt.SchemeFree, t.Free, t.FreeIGV)
+	subtotal(receipt.SchemeExempt, t.Exempt, 0)
+	subtotal(receipt.SchemeUnaffected, t.Unaffected, 0)
 	if exciseBase > 0 {
 		w.openSubtotal(exciseBase, t.ISC)
 		w.closeSubtotal(receipt.SchemeISC)

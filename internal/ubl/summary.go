@@ -1,17 +1,8 @@
 package ubl
 
 import (
-	"strings"
-	"unicode/utf16"
-
 	"github.com/unavez/unavez/internal/receipt"
 	"github.com/unavez/unavez/internal/sign"
-)
-
-// Summaries allow shorter text, in characters, than documents do.
-const (
-	summaryIssuerNameLimit = 100
-	summaryBuyerNameLimit  = 250
 )
 
 // Summary writes a daily summary (RC) or a comunicación de baja (RA).
@@ -51,14 +42,4 @@ func (w *writer) voidedLine(position int64, line receipt.SummaryLine) {
 	w.integer("sac:DocumentNumberID", line.Document.Number)
 	w.text("sac:VoidReasonDescription", line.VoidReason)
 	w.close()
-}
-
-// clipped cuts a name to a limit. It counts as SUNAT's Java does, for which an emoji is two characters.
-func clipped(name string, limit int) string {
-	for at, char := range name {
-		if limit -= utf16.RuneLen(char); limit < 0 {
-			return strings.TrimSpace(name[:at])
-		}
-	}
-	return name
 }

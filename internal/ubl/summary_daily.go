@@ -27,10 +27,7 @@ func (w *writer) dailyLine(position int64, line receipt.SummaryLine) {
 	w.text("cbc:DocumentTypeCode", document.Type.Code())
 	w.text("cbc:ID", document.Label())
 	w.dailyBuyer(document)
-	if original := document.Reference; original != nil {
-		w.openReference("cac:BillingReference/cac:InvoiceDocumentReference", original.Series, original.Number, original.Type.Code())
-		w.close()
-	}
+	w.original(document)
 	if document.Perception != nil && state == lineAdds {
 		w.dailyPerception(document.Perception)
 	}
@@ -61,9 +58,9 @@ func (w *writer) dailyPerception(perception *receipt.Perception) {
 	w.open("sac:SUNATPerceptionSummaryDocumentReference")
 	w.text("sac:SUNATPerceptionSystemCode", perceptionRegimes[perception.Code])
 	w.text("sac:SUNATPerceptionPercent", perception.Percent.Fixed(2))
-	w.amountIn("PEN", "cbc:TotalInvoiceAmount", perception.Amount)
-	w.amountIn("PEN", "sac:SUNATTotalCashed", perception.Total)
-	w.amountIn("PEN", "cbc:TaxableAmount", perception.Base)
+	w.amountIn(receipt.Soles, "cbc:TotalInvoiceAmount", perception.Amount)
+	w.amountIn(receipt.Soles, "sac:SUNATTotalCashed", perception.Total)
+	w.amountIn(receipt.Soles, "cbc:TaxableAmount", perception.Base)
 	w.close()
 }
 

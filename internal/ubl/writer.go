@@ -23,12 +23,13 @@ type writer struct {
 	namespaces  string
 }
 
-// attr is an attribute without a namespace.
+// attr is an attribute without a namespace, or none if zero. An element has at most
+// one, so C14N's order of attributes never comes up.
 type attr struct{ name, value string }
 
 // open starts every element of a path; one call to close ends them all.
 func (w *writer) open(path string) {
-	w.startTags(path, nil)
+	w.startTags(path, attr{})
 	w.opened = append(w.opened, path)
 }
 
@@ -39,22 +40,24 @@ func (w *writer) close() {
 	w.opened = w.opened[:last]
 }
 
-// text writes a path whose last element has a value, and attributes in any order.
-func (w *writer) text(path, value string, attrs ...attr) {
-	w.startTags(path, attrs)
+// text writes a path whose last element has a value.
+func (w *writer) text(path, value string) { w.textWith(path, value, attr{}) }
+
+func (w *writer) textWith(path, value string, attribute attr) {
+	w.startTags(path, attribute)
 	w.xml = appendEscaped(w.xml, value, &textEscapes)
 	w.endTags(path)
 }
 
 // optional is text that writes nothing for an empty value.
-func (w *writer) optional(path, value string, attrs ...attr) {
+func (w *writer) optional(path, value string) {
 	if value != "" {
-		w.text(path, value, attrs...)
+		w.text(path, value)
 	}
 }
 
-func (w *writer) integer(path string, value int64, attrs ...attr) {
-	w.startTags(path, attrs)
+func (w *writer) integer(path string, value int64) {
+	w.startTags(path, attr{})
 	w.xml = strconv.AppendInt(w.xml, value, 10)
 	w.endTags(path)
 }
@@ -63,12 +66,24 @@ func (w *writer) integer(path string, value int64, attrs ...attr) {
 func (w *writer) amount(path string, value decimal.Money) { w.amountIn(w.currency, path, value) }
 
 func (w *writer) amountIn(currency, path string, value decimal.Money) {
-	w.startTags(path, []attr{{"currencyID", currency}})
+	w.startTags(path, attr{"currencyID", currency})
 	w.xml, _ = value.AppendText(w.xml) // it never fails
 	w.endTags(path)
 }
 
-func (w *writer) startTags(path string, attrs []attr) {
+// price writes an amount of up to ten decimals.
+func (w *writer) price(path string, value decimal.Decimal) {
+	w.number(path, value, 2, attr{"currencyID", w.currency})
+}
+
+// number writes a value with at least the given decimals.
+func (w *writer) number(path string, value decimal.Decimal, places int, attribute attr) {
+	w.startTags(path, attribute)
+	w.xml = value.AppendFixed(w.xml, places)
+	w.endTags(path)
+}
+
+func (w *writer) startTags(path string, attribute attr) {
 	for {
 		name, rest, nested := strings.Cut(path, "/")
 		w.xml = append(append(w.xml, '<'), name...)
@@ -77,7 +92,10 @@ func (w *writer) startTags(path string, attrs []attr) {
 		}
 		w.xml, path = append(w.xml, '>'), rest
 	}
-	w.attributes(attrs)
+	if attribute.name != "" {
+		w.xml = append(append(append(w.xml, ' '), attribute.name...), `="`...)
+		w.xml = append(appendEscaped(w.xml, attribute.value, &attributeEscapes), '"')
+	}
 	w.xml = append(w.xml, '>')
 }
 
@@ -86,22 +104,6 @@ func (w *writer) endTags(path string) {
 		slash := strings.LastIndexByte(path[:end], '/')
 		w.xml = append(append(append(w.xml, "</"...), path[slash+1:end]...), '>')
 		end = slash
-	}
-}
-
-// attributes writes by order of name, without sorting the caller's slice, which may be shared.
-func (w *writer) attributes(attrs []attr) {
-	written := ""
-	for range attrs {
-		var next attr
-		for _, candidate := range attrs {
-			if candidate.name > written && (next.name == "" || candidate.name < next.name) {
-				next = candidate
-			}
-		}
-		w.xml = append(append(append(w.xml, ' '), next.name...), `="`...)
-		w.xml = append(appendEscaped(w.xml, next.value, &attributeEscapes), '"')
-		written = next.name
 	}
 }
 

@@ -13,16 +13,16 @@ import (
 	"github.com/unavez/unavez/internal/testenv"
 )
 
-func TestWriterNestsPathsAndOrdersAttributes(t *testing.T) {
+func TestWriterNestsPathsAndEscapes(t *testing.T) {
 	w := &writer{currency: "PEN"}
 	w.open("a/b")
-	w.text("c/d", "", attr{"unitCodeListID", "2"}, attr{"listURI", "1"}, attr{"unitCode", "\"<&>\t"})
+	w.textWith("c/d", "", attr{"unitCode", "\"<&>\t"})
 	w.optional("absent", "")
 	w.amount("e", 11800)
 	w.integer("f", 7)
 	w.text("g", "\"<&>\r\n\x00\xff\uFFFF")
 	w.close()
-	want := `<a><b><c><d listURI="1" unitCode="&quot;&lt;&amp;>&#x9;" unitCodeListID="2"></d></c>` +
+	want := `<a><b><c><d unitCode="&quot;&lt;&amp;>&#x9;"></d></c>` +
 		`<e currencyID="PEN">118.00</e><f>7</f><g>"&lt;&amp;&gt;&#xD;` + "\n\uFFFD\uFFFD\uFFFD</g></b></a>"
 	if string(w.xml) != want {
 		t.Errorf("got  %s\nwant %s", w.xml, want)
@@ -33,7 +33,7 @@ func TestWriterAllocatesNothingPerElement(t *testing.T) {
 	w := begin(invoiceRoot, 1<<20)
 	if allocations := testing.AllocsPerRun(100, func() {
 		w.open("cac:Item/cac:Price")
-		w.text("cbc:Name", "Ñandú & hijos", attr{"schemeID", "6"}, attr{"listID", "1"})
+		w.textWith("cbc:Name", "Ñandú & hijos", attr{"schemeID", "6"})
 		w.amount("cbc:Amount", 11800)
 		w.integer("cbc:ID", 123456)
 		w.close()
@@ -44,7 +44,7 @@ func TestWriterAllocatesNothingPerElement(t *testing.T) {
 
 func writtenWithText(outer root, text string) []byte {
 	w := begin(outer, 0)
-	w.text("cbc:Note", text, attr{"languageLocaleID", text}, attr{"languageID", text})
+	w.textWith("cbc:Note", text, attr{"languageLocaleID", text})
 	return w.finish().XML
 }
 
