@@ -7,7 +7,6 @@ import (
 	"io"
 	"iter"
 	"net/http"
-	"net/url"
 	"strings"
 	"time"
 
@@ -68,7 +67,7 @@ type EventBatch struct {
 func (c *Client) Events(ctx context.Context, cursor string) iter.Seq2[*EventBatch, error] {
 	return func(yield func(*EventBatch, error) bool) {
 		for cursor := cursor; ; {
-			read, err := pageAt[Event](ctx, c, "/v1/events", url.Values{}, cursor)
+			read, err := pageAt[Event](ctx, c, "/v1/events", Filter{}, cursor)
 			if err != nil {
 				yield(nil, err)
 				return

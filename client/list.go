@@ -7,7 +7,6 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
-	"time"
 )
 
 const pageSize = "100"
@@ -47,7 +46,7 @@ func (f Filter) query() url.Values {
 // Documents yields those that pass a filter, newest first, fetching pages as
 // the loop goes. An error is the last thing that it yields.
 func (c *Client) Documents(ctx context.Context, filter Filter) iter.Seq2[*Document, error] {
-	return list[Document](ctx, c, "/v1/documents", filter.query)
+	return list[Document](ctx, c, "/v1/documents", filter)
 }
 
 // Find returns the document of the sale that you named externalID, or nil if it
@@ -70,31 +69,14 @@ func (c *Client) Find(ctx context.Context, companyID, externalID string) (found 
 	return found, nil
 }
 
-// Company is an issuer of documents.
-type Company struct {
-	ID          string `json:"id"`
-	Environment string `json:"environment"`
-	Issuer
-	BoletaDelivery       string     `json:"boleta_delivery"`
-	HasLogo              bool       `json:"has_logo"`
-	CertificateExpiresAt *time.Time `json:"certificate_expires_at"`
-	Attention            *Attention `json:"attention"`
-	CreatedAt            time.Time  `json:"created_at"`
-	UpdatedAt            time.Time  `json:"updated_at"`
-}
-
-// Companies yields those that the API key sees, newest first.
-func (c *Client) Companies(ctx context.Context) iter.Seq2[*Company, error] {
-	return list[Company](ctx, c, "/v1/companies", Filter{}.query)
-}
-
 type page[T any] struct {
 	Data       []*T   `json:"data"`
 	NextCursor string `json:"next_cursor"`
 }
 
 // pageAt reads the page that follows a cursor, or the first if that is empty.
-func pageAt[T any](ctx context.Context, c *Client, path string, query url.Values, cursor string) (*page[T], error) {
+func pageAt[T any](ctx context.Context, c *Client, path string, filter Filter, cursor string) (*page[T], error) {
+	query := filter.query()
 	query.Set("limit", pageSize)
 	if cursor != "" {
 		query.Set("cursor", cursor)
@@ -107,10 +89,10 @@ func pageAt[T any](ctx context.Context, c *Client, path string, query url.Values
 	return read, err
 }
 
-func list[T any](ctx context.Context, c *Client, path string, query func() url.Values) iter.Seq2[*T, error] {
+func list[T any](ctx context.Context, c *Client, path string, filter Filter) iter.Seq2[*T, error] {
 	return func(yield func(*T, error) bool) {
 		for cursor, more := "", true; more; more = cursor != "" {
-			read, err := pageAt[T](ctx, c, path, query(), cursor)
+			read, err := pageAt[T](ctx, c, path, filter, cursor)
 			if err != nil {
 				yield(nil, err)
 				return

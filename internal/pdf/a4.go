@@ -10,14 +10,14 @@ const (
 )
 
 var (
-	ink      = colour{28, 33, 41}
-	muted    = colour{96, 105, 118}
-	accent   = colour{24, 55, 96}
-	hairline = colour{208, 214, 222}
-	tint     = colour{236, 241, 247}
-	alarm    = colour{176, 28, 28}
-	alarmed  = colour{253, 236, 236}
-	white    = colour{255, 255, 255}
+	ink       = colour{28, 33, 41}
+	muted     = colour{96, 105, 118}
+	accent    = colour{24, 55, 96}
+	hairline  = colour{208, 214, 222}
+	tint      = colour{236, 241, 247}
+	alarm     = colour{176, 28, 28}
+	alarmTint = colour{253, 236, 236}
+	white     = colour{255, 255, 255}
 
 	a4Text    = style{size: 8.5, colour: ink}
 	a4Label   = style{size: 8.5, colour: muted}
@@ -68,15 +68,20 @@ func a4Pages(r Receipt, logo shape) []page {
 // band writes centred text on a filled strip.
 func (a *a4) band(at span, height float64, fill colour, s style, text string) {
 	a.place(fillMark, at, height, fill)
+	a.middle(at.inset(2), height, s, text)
+}
+
+// middle writes one line in the middle of a row.
+func (a *a4) middle(at span, height float64, s style, text string) {
 	padding := (height - s.lineHeight()) / 2
 	a.y += padding
-	a.line(at.inset(2), s, centre, text)
+	a.line(at, s, centre, text)
 	a.y += padding
 }
 
 func (a *a4) warnings() {
 	for _, warning := range warnings(a.Receipt) {
-		a.band(a4All, 8, alarmed, style{size: 11, bold: true, colour: alarm}, warning)
+		a.band(a4All, 8, alarmTint, style{size: 11, bold: true, colour: alarm}, warning)
 		a.y += 4
 	}
 }
@@ -103,14 +108,9 @@ func (a *a4) titleBox() {
 	const row = 9.5
 	a.place(frameMark, a4Aside, 3*row, accent)
 	s := style{size: 12, bold: true, colour: ink}
-	padding := (row - s.lineHeight()) / 2
-	a.y += padding
-	a.line(a4Aside, s, centre, "RUC "+a.Document.Issuer.RUC)
-	a.y += padding
+	a.middle(a4Aside, row, s, "RUC "+a.Document.Issuer.RUC)
 	a.band(a4Aside, row, accent, style{size: 10, bold: true, colour: white}, title(a.Document))
-	a.y += padding
-	a.line(a4Aside, s, centre, a.Document.Label())
-	a.y += padding
+	a.middle(a4Aside, row, s, a.Document.Label())
 }
 
 // issuer sets a wide logo above the names, and a compact one beside them.

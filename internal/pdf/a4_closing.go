@@ -6,9 +6,9 @@ func (a *a4) totals() {
 	a.y += 3.5
 	a.columns(func() { a.totalRows(spanish.Totals(a.Document)) }, func() {
 		a.paragraph(a4Main, a4Text.strong(), left, inWords(a.Document))
-		for _, legend := range legends(a.Document) {
+		for _, legend := range a.Document.Legends {
 			a.y += 1.5
-			a.paragraph(a4Main, a4Text, left, legend)
+			a.paragraph(a4Main, a4Text, left, legend.Text)
 		}
 		a.sections()
 	})

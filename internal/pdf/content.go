@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/unavez/unavez/internal/decimal"
 	"github.com/unavez/unavez/internal/receipt"
 	"github.com/unavez/unavez/internal/spanish"
 )
@@ -89,7 +88,7 @@ func termFields(d *receipt.Document) []field {
 func referenceFields(d *receipt.Document) []field {
 	var original, kind string
 	if d.Reference != nil {
-		original = linkName(d.Reference.Link)
+		original = spanish.Name(d.Reference.Name())
 		if d.Reference.IssueDate != "" {
 			original += " del " + spanish.Date(d.Reference.IssueDate)
 		}
@@ -99,7 +98,7 @@ func referenceFields(d *receipt.Document) []field {
 	}
 	guides := make([]string, len(d.DispatchGuides))
 	for i, guide := range d.DispatchGuides {
-		guides[i] = receipt.Name{Series: guide.Series, Number: guide.Number}.Label()
+		guides[i] = guide.Label()
 	}
 	return given(
 		field{"Documento que modifica", original},
@@ -109,21 +108,6 @@ func referenceFields(d *receipt.Document) []field {
 		field{"Guías de remisión", strings.Join(guides, ", ")},
 		field{"País de uso", d.CountryOfUse},
 	)
-}
-
-func linkName(link receipt.Link) string {
-	return spanish.Name(receipt.Name{Type: link.Type, Series: link.Series, Number: link.Number})
-}
-
-// legends are those of catalog 52, but for the amount in words, which has its own place.
-func legends(d *receipt.Document) []string {
-	var texts []string
-	for _, legend := range d.Legends {
-		if legend.Code != "1000" {
-			texts = append(texts, legend.Text)
-		}
-	}
-	return texts
 }
 
 // section is a heading and its facts, printed after the totals.
@@ -144,7 +128,7 @@ func closingSections(d *receipt.Document) []section {
 func prepaymentFields(d *receipt.Document) []field {
 	var fields []field
 	for _, advance := range d.Prepayments {
-		fields = append(fields, field{linkName(advance.Link), spanish.Money(d.Currency, advance.Amount)})
+		fields = append(fields, field{spanish.Name(advance.Name()), spanish.Money(d.Currency, advance.Amount)})
 	}
 	return fields
 }
@@ -156,7 +140,7 @@ func detractionFields(detraction *receipt.Detraction) []field {
 	return []field{
 		{"Bien o servicio", detraction.Code + " - " + receipt.Detractions.Name(detraction.Code)},
 		{"Cta. Banco de la Nación", detraction.Account},
-		{"Monto a depositar", spanish.Money("PEN", detraction.Amount) + " (" + spanish.Percent(detraction.Percent) + ")"},
+		{"Monto a depositar", spanish.Money(receipt.Soles, detraction.Amount) + " (" + spanish.Percent(detraction.Percent) + ")"},
 	}
 }
 
@@ -164,14 +148,12 @@ func installmentFields(d *receipt.Document) []field {
 	if len(d.Installments) == 0 {
 		return nil
 	}
-	var pending decimal.Money
 	fields := make([]field, 0, len(d.Installments)+1)
 	for i, installment := range d.Installments {
-		pending += installment.Amount
 		label := "Cuota " + strconv.Itoa(i+1) + ", vence " + spanish.Date(installment.DueDate)
 		fields = append(fields, field{label, spanish.Money(d.Currency, installment.Amount)})
 	}
-	return append(fields, field{"Monto neto pendiente", spanish.Money(d.Currency, pending)})
+	return append(fields, field{"Monto neto pendiente", spanish.Money(d.Currency, d.Totals.NetPending)})
 }
 
 func inWords(d *receipt.Document) string { return "SON: " + d.AmountInWords }

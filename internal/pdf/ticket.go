@@ -108,7 +108,7 @@ func (t *ticket) name() {
 // fields sets each value opposite its label or, if it is too long for that, below.
 func (t *ticket) fields(fields []field) {
 	for _, f := range fields {
-		if t.text.width(encode(f.label+"   "+f.value)) <= t.all.width && !strings.Contains(f.value, "\n") {
+		if t.text.width(encode(f.label+"   "+f.value)) <= t.all.width {
 			t.pair(t.all, t.text, f.label, f.value)
 			t.allowCut(true)
 		} else {
@@ -192,9 +192,9 @@ func (t *ticket) totals() {
 	}
 	t.y += 0.8
 	t.paragraph(t.all, t.small, left, inWords(t.Document))
-	for _, legend := range legends(t.Document) {
+	for _, legend := range t.Document.Legends {
 		t.y += 1
-		t.paragraph(t.all, t.small, left, legend)
+		t.paragraph(t.all, t.small, left, legend.Text)
 	}
 	t.divider()
 }

@@ -35,7 +35,7 @@ func Money(currency string, m decimal.Money) string {
 // symbol is a currency's sign, or its ISO code where no sign is well known in Peru.
 func symbol(currency string) string {
 	switch currency {
-	case "PEN":
+	case receipt.Soles:
 		return "S/"
 	case "USD":
 		return "US$"
@@ -50,10 +50,7 @@ func symbol(currency string) string {
 func Number(d decimal.Decimal) string { return grouped(d.String()) }
 
 // Price writes a unit price with at least two decimals: 5.00 or 2.347.
-func Price(d decimal.Decimal) string {
-	whole, fraction, _ := strings.Cut(Number(d), ".")
-	return whole + "." + fraction + "00"[min(len(fraction), 2):]
-}
+func Price(d decimal.Decimal) string { return grouped(d.Fixed(2)) }
 
 // Percent writes 10.5%.
 func Percent(d decimal.Decimal) string { return d.String() + "%" }

@@ -70,8 +70,8 @@ func paymentRows(d *receipt.Document) []Row {
 	if detraction := d.Detraction; detraction != nil {
 		terms := Percent(detraction.Percent)
 		// The deposit is in soles, but the row must subtract from a total in the document's currency.
-		if d.Currency != "PEN" {
-			terms += ", " + Money("PEN", detraction.Amount)
+		if d.Currency != receipt.Soles {
+			terms += ", " + Money(receipt.Soles, detraction.Amount)
 		}
 		rows = append(rows, Row{Payment, "Detracción (" + terms + ")", d.Currency, t.NetPending + t.Withholding - t.Payable})
 	}
@@ -81,8 +81,8 @@ func paymentRows(d *receipt.Document) []Row {
 	}
 	if perception := d.Perception; perception != nil {
 		rows = append(rows,
-			Row{Payment, "Percepción (" + Percent(perception.Percent) + ")", "PEN", perception.Amount},
-			Row{Payment, "Total con percepción", "PEN", perception.Total})
+			Row{Payment, "Percepción (" + Percent(perception.Percent) + ")", receipt.Soles, perception.Amount},
+			Row{Payment, "Total con percepción", receipt.Soles, perception.Total})
 	}
 	return rows
 }
