@@ -14,10 +14,12 @@ type Complaint string
 
 var (
 	// Peru groups thousands with commas, and often millions with an apostrophe.
-	pointDecimal = regexp.MustCompile(`^-?(\d*|[1-9]\d{0,2}([,' ]\d{3})+)(\.\d*)?$`)
-	commaDecimal = regexp.MustCompile(`^-?(\d*|[1-9]\d{0,2}([.' ]\d{3})+)(,\d+)?$`)
+	// Whoever groups with spaces uses nothing else, so a comma after them is the decimal mark.
+	pointDecimal = regexp.MustCompile(`^-?(\d*|[1-9]\d{0,2}(([,']\d{3})+|( \d{3})+))(\.\d*)?$`)
+	commaDecimal = regexp.MustCompile(`^-?(\d*|[1-9]\d{0,2}(([.']\d{3})+|( \d{3})+))(,\d+)?$`)
 	// eitherWay is 1,250: a thousand and more to a Peruvian shop, one and a quarter to many keyboards.
-	eitherWay = regexp.MustCompile(`^-?[1-9]\d{0,2},\d{3}$`)
+	// So is 1'250.500, whose apostrophe may mark millions or thousands.
+	eitherWay = regexp.MustCompile(`^-?[1-9]\d{0,2}(,|'\d{3}\.)\d{3}$`)
 
 	apostrophes   = strings.NewReplacer("’", "'", "´", "'", "−", "-")
 	dropCommas    = strings.NewReplacer(",", "", "'", "", " ", "")
@@ -30,8 +32,9 @@ func ParseNumber(typed string) (decimal.Decimal, Complaint) {
 	text := apostrophes.Replace(strings.Join(strings.Fields(typed), " "))
 	switch {
 	case eitherWay.MatchString(text):
+		head, tail := dropCommas.Replace(text[:len(text)-len(",000")]), text[len(text)-len("000"):]
 		return decimal.Decimal{}, Complaint("«" + text + "» puede leerse de dos maneras. Escribe " +
-			dropCommas.Replace(text) + " si son miles, o " + commaToPoint.Replace(text) + " si son decimales.")
+			head + tail + " si son miles, o " + head + "." + tail + " si son decimales.")
 	case !strings.ContainsAny(text, "0123456789"):
 		return decimal.Decimal{}, notANumber
 	case pointDecimal.MatchString(text):
