@@ -95,7 +95,7 @@ var fieldHelp = map[string]string{
 
 	"/reference/document_id":   "Solo una factura o boleta vigente admite notas.",
 	"/reason_code":             "Elige un motivo que corresponda a este comprobante.",
-	"/reason_code not_allowed": "Una boleta no admite notas por descuento ni bonificación, y solo una factura al crédito cambia de cuotas.",
+	"/reason_code not_allowed": "Solo una factura al crédito cambia de cuotas.",
 	"/reason":                  "Explica el motivo en una frase breve: de 3 a 100 caracteres en una anulación, y hasta 500 en una nota.",
 	"/status":                  "Elige lo que muestra SUNAT.",
 
