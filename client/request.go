@@ -11,6 +11,7 @@ import (
 	"io"
 	mathrand "math/rand/v2"
 	"net/http"
+	"reflect"
 	"strings"
 	"time"
 	"unicode"
@@ -150,11 +151,15 @@ func sleep(ctx context.Context, wait time.Duration) error {
 	}
 }
 
-// encode refuses text that is not UTF-8, which encoding/json would silently garble with \ufffd.
+// encode refuses text that is not UTF-8, which encoding/json would silently garble with U+FFFD.
+// Some versions of Go escape that character and some do not, so only reading back tells it from a real one.
 func encode[T any](value T) ([]byte, error) {
 	body, err := json.Marshal(value)
-	if bytes.Contains(bytes.ReplaceAll(body, []byte(`\\`), nil), []byte(`\ufffd`)) {
-		return nil, errNotUTF8
+	if bytes.Contains(body, []byte(`\ufffd`)) || bytes.ContainsRune(body, unicode.ReplacementChar) {
+		var sent T
+		if json.Unmarshal(body, &sent) != nil || !reflect.DeepEqual(sent, value) {
+			return nil, errNotUTF8
+		}
 	}
 	return body, err
 }

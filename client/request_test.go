@@ -227,7 +227,7 @@ func TestWhatCannotBeSentIsRefusedBeforehand(t *testing.T) {
 			t.Errorf("the key %q gave %v", key, err)
 		}
 	}
-	if _, err := c.Issue(t.Context(), Sale{Note: `\ufffd` + "\ufffd"}); err != nil || len(s.seen) != 1 {
+	if _, err := c.Issue(t.Context(), Sale{Note: `\ufffd` + "\ufffd", Customer: &Customer{}, Lines: []SaleLine{}}); err != nil || len(s.seen) != 1 {
 		t.Errorf("sound text gave %v, after %d requests in all", err, len(s.seen))
 	}
 	for _, bad := range [][2]string{{"localhost:8080", "k"}, {"http://a:secret@127.0.0.1", "k"}, {"http://127.0.0.1", ""}, {"http://127.0.0.1", "Bearer secret"}} {
