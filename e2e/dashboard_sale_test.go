@@ -155,6 +155,7 @@ func TestDashboardSearches(t *testing.T) {
 	c.open("/panel/comprobantes?tipo=boleta").shows("B001-26").lacks(">B001-1<").follow("Ver anteriores").shows("B001-1").lacks("B001-2", ">F001-1<")
 	for query, label := range map[string]string{
 		"q=b001-00000007": "B001-7", "q=B001+7": "B001-7", "q=+venta-9+": "B001-9", "q=f001": "F001-1", "q=" + buyerRUC: "F001-1", "q=B777": "F001-1",
+		"q=20+000+000+001": "F001-1", "q=%E2%80%AA" + buyerRUC: "F001-1", "q=%E2%80%8B": "",
 		"tipo=factura&estado=accepted&desde=" + string(today): "F001-1", "q=nadie": "", "estado=atencion": "", "hasta=" + string(today.AddDays(-1)): "",
 	} {
 		var found string

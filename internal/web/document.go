@@ -87,27 +87,6 @@ func stands(d *store.Document) bool {
 	return status == receipt.Accepted || status == receipt.Pending
 }
 
-// correctPath leads to the form for a rejected document's replacement. A note has
-// none if its original was issued elsewhere or no longer stands.
-func (v *visit) correctPath(d *store.Document) (string, error) {
-	if !d.Type.IsNote() {
-		return v.Link("/panel/emitir", companyParameter, d.CompanyID, "corrige", d.ID), nil
-	}
-	frozen, err := d.Receipt()
-	if err != nil || frozen.Reference.DocumentID == "" {
-		return "", err
-	}
-	original, err := v.read().Document(d.Scope, frozen.Reference.DocumentID)
-	if err != nil || !stands(original) {
-		return "", err
-	}
-	form := "/notas/total"
-	if d.Type == receipt.DebitNote {
-		form = "/notas/debito"
-	}
-	return v.Link(documentPath(original.ID)+form, "corrige", d.ID), nil
-}
-
 // related lists the latest of a document's dependents, and those with the ids, which may be empty.
 func (v *visit) related(dependents []*store.Document, ids ...string) ([]documentRow, error) {
 	documents := dependents[max(0, len(dependents)-pageSize):]

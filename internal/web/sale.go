@@ -45,14 +45,6 @@ func newSale(v *visit) error {
 	return showSale(v, draft{Replaced: replaced})
 }
 
-// replaced returns the document that the address asks to correct, or nil.
-func (v *visit) replaced() (*store.Document, error) {
-	if id := v.query.Get("corrige"); id != "" {
-		return v.read().Document(v.scope(), id)
-	}
-	return nil, nil
-}
-
 func showSale(v *visit, d draft) error {
 	all, err := v.read().Series(v.Company.ID)
 	if err != nil {
@@ -106,8 +98,8 @@ func (v *visit) preview(sale receipt.Sale) (*receipt.Document, error) {
 
 // FormAction always names the company, so that a form left open never issues for another.
 func (v *visit) FormAction() string {
-	if id := v.query.Get("corrige"); id != "" {
-		return v.Link(v.Path(), companyParameter, v.Company.ID, "corrige", id)
+	if id := v.query.Get(correctParameter); id != "" {
+		return v.Link(v.Path(), companyParameter, v.Company.ID, correctParameter, id)
 	}
 	return v.Link(v.Path(), companyParameter, v.Company.ID)
 }

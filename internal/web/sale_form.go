@@ -107,36 +107,3 @@ func (f *form) label(field string) *receipt.Name {
 		return name, ""
 	})
 }
-
-// fillFrom copies a document's buyer and lines. Discounts cannot be told apart once computed, so each goes to its line.
-func (f *form) fillFrom(d *receipt.Document) {
-	buyer := orZero(d.Customer)
-	f.fill("/type", string(d.Type), "/series", d.Series, "/note", d.Note, "/purchase_order", d.PurchaseOrder,
-		"/customer/id_type", string(buyer.IDType), "/customer/id_number", buyer.IDNumber, "/customer/name", buyer.Name,
-		"/customer/address", buyer.Address, "/customer/email", buyer.Email)
-	if d.Currency != "PEN" {
-		f.fill("/currency", d.Currency)
-	}
-	if !d.ExchangeRate.IsZero() {
-		f.fill("/exchange_rate", d.ExchangeRate.String())
-	}
-	if !d.TaxIncluded {
-		f.fill(pricingField, "excluded")
-	}
-	if len(d.Lines) > maxRows {
-		f.cannotRead("/lines", "El comprobante rechazado tiene más ítems de los que caben aquí. Emítelo de nuevo desde tu sistema.")
-		return
-	}
-	for i, line := range d.Lines {
-		row := rowAt("/lines", i)
-		price, amount := pricedAsGiven(d, line)
-		f.fill(row+"/description", line.Description, row+"/quantity", line.Quantity.String(), row+"/unit", line.Unit,
-			row+"/code", line.Code, row+"/affectation", string(line.Affectation), row+"/unit_price", price.Fixed(2))
-		if line.Discount != 0 && !line.Affectation.Free() {
-			f.fill(row+"/discount", (line.Quantity.Times(price) - amount).String())
-		}
-		if line.ICBPER != 0 {
-			f.fill(row+"/plastic_bag", "on")
-		}
-	}
-}

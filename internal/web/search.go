@@ -107,7 +107,8 @@ func (f *form) filters() ([]store.DocumentFilter, error) {
 		return []store.DocumentFilter{base}, nil
 	}
 	byName, byCustomer, byExternalID := base, base, base
-	byCustomer.Customer, byExternalID.ExternalID = strings.ToUpper(text), text
+	// An empty filter would match every buyer.
+	byCustomer.Customer, byExternalID.ExternalID = cmp.Or(receipt.IDNumber(text), text), text
 	if name, ok := parseLabel(text); ok {
 		byName.Series, byName.Number = name.Series, name.Number
 	} else if seriesPattern.MatchString(strings.ToUpper(text)) {
