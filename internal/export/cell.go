@@ -68,8 +68,9 @@ func date(day receipt.Date) cell {
 	if day == "" {
 		return cell{}
 	}
-	days := day.Start().Sub(time.Date(1899, 12, 30, 0, 0, 0, 0, receipt.Lima)) / (24 * time.Hour)
-	return cell{dateStyle, strconv.Itoa(int(days))}
+	// A time.Duration spans too few years for a mistyped due date.
+	seconds := day.Start().Unix() - time.Date(1899, 12, 30, 0, 0, 0, 0, receipt.Lima).Unix()
+	return cell{dateStyle, strconv.FormatInt(seconds/(24*60*60), 10)}
 }
 
 // Spreadsheets read _x0041_ as the letter A, unless its underscore is itself written that way.

@@ -33,6 +33,12 @@ func cart(t testing.TB, seed int) *receipt.Document {
 	return document
 }
 
+func TestDistantDateKeepsItsDay(t *testing.T) {
+	if last := date("9999-12-31"); last.value != "2958465" {
+		t.Errorf("a spreadsheet's last day is %s", last.value)
+	}
+}
+
 func TestCellsKeepWhatTheyAreGiven(t *testing.T) {
 	texts := []string{"=1+1", "+51 999", "-2", "@SUM(A1)", "00123", "1E5", `<script>"a" & 'b'</script>`, "_x0041_", "Ñandú 🦙"}
 	var file bytes.Buffer
