@@ -93,6 +93,22 @@ func TestKeysCommandsWorkWhileServing(t *testing.T) {
 	})
 }
 
+func TestUnsetShellVariableWidensNoAccess(t *testing.T) {
+	in := newInstall(t)
+	in.createKey()
+	in.fails("--company is empty", "keys", "create", "--env", "test", "--company", "")
+	in.fails("no such API key", "dashboard", "")
+}
+
+func TestPublicURLThatWouldBreakLinksIsRefused(t *testing.T) {
+	in := newInstall(t)
+	in.createKey()
+	for _, wrong := range []string{"receipts.test", "https://receipts.test/panel", "https://receipts.test/?a=1", "https://receipts.test#top"} {
+		in.fails("with no path", "dashboard", "--public-url", wrong)
+		in.fails("with no path", "serve", "--listen", "nowhere", "--public-url", wrong)
+	}
+}
+
 func TestHelpAndVersion(t *testing.T) {
 	in := newInstall(t)
 	if help := in.run("serve", "--help"); !strings.Contains(help, "$UNAVEZ_IDEMPOTENCY_TTL") {

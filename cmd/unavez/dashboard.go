@@ -15,22 +15,18 @@ import (
 
 type dashboardCommand struct {
 	storageFlags
-	Key       string            `arg:"" optional:"" name:"key-or-id" help:"The API key whose rights the link gives, or its id from keys list. By default, the oldest that may do everything in --account and --env."`
+	Key       *string           `arg:"" optional:"" name:"key-or-id" help:"The API key whose rights the link gives, or its id from keys list. By default, the oldest that may do everything in --account and --env."`
 	Account   string            `default:"default" help:"The account to sign in to."`
 	Env       store.Environment `default:"test" enum:"test,live" help:"The environment to sign in to: test or live."`
-	PublicURL string            `default:"http://127.0.0.1:8080" placeholder:"URL" help:"Where the browser reaches the server (default ${default})."`
+	PublicURL origin            `default:"http://127.0.0.1:8080" placeholder:"URL" help:"Where the browser reaches the server (default ${default})."`
 	ValidFor  time.Duration     `default:"15m" help:"How long the link works if nobody uses it."`
 }
 
 func (c *dashboardCommand) Validate() error {
-	switch {
-	case !isWebURL(c.PublicURL):
-		return errors.New("--public-url must be like https://receipts.example.com")
-	case c.ValidFor <= 0:
+	if c.ValidFor <= 0 {
 		return errors.New("--valid-for must be above zero")
-	default:
-		return nil
 	}
+	return nil
 }
 
 func (c *dashboardCommand) Run(ctx context.Context) error {
@@ -43,7 +39,7 @@ func (c *dashboardCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	link, err := web.NewLink(db, strings.TrimRight(c.PublicURL, "/"), key.ID, time.Now(), c.ValidFor)
+	link, err := web.NewLink(db, string(c.PublicURL), key.ID, time.Now(), c.ValidFor)
 	if err != nil {
 		return err
 	}
@@ -53,8 +49,8 @@ func (c *dashboardCommand) Run(ctx context.Context) error {
 }
 
 func (c *dashboardCommand) key(q store.Queries) (*store.APIKey, error) {
-	if c.Key != "" {
-		key, err := findKey(q, c.Key)
+	if c.Key != nil {
+		key, err := findKey(q, *c.Key)
 		if err == nil && !key.RevokedAt.IsZero() {
 			err = errors.New("that API key is revoked; unavez keys list shows the others")
 		}

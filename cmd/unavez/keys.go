@@ -29,7 +29,7 @@ type createKeyCommand struct {
 	Env      store.Environment `required:"" enum:"test,live" placeholder:"test|live" help:"test is answered by the simulator, live by SUNAT."`
 	Account  string            `default:"default" help:"The account that the key belongs to."`
 	Dialect  store.Dialect     `default:"standard" enum:"standard,alternate" help:"The idempotency contract that it speaks: standard or alternate."`
-	Company  string            `placeholder:"ID" help:"Limit the key to one company."`
+	Company  *string           `placeholder:"ID" help:"Limit the key to one company."`
 	ReadOnly bool              `help:"Refuse every write."`
 }
 
@@ -40,13 +40,19 @@ func (c *createKeyCommand) Run(ctx context.Context, keys *keysCommand) error {
 	if !accountName.MatchString(name) {
 		return errors.New("an account's name has 1 to 64 letters, digits, spaces and . _ @ -")
 	}
+	wanted := account.NewKey{Dialect: c.Dialect, ReadOnly: c.ReadOnly}
+	if c.Company != nil {
+		// An unset shell variable must not yield a key to every company.
+		if wanted.CompanyID = strings.TrimSpace(*c.Company); wanted.CompanyID == "" {
+			return errors.New("--company is empty: give a company's id, or leave the flag out for a key to the whole account")
+		}
+	}
 	db, err := keys.open(ctx)
 	if err != nil {
 		return err
 	}
 	defer db.Close()
 	accounts := &account.Service{DB: db, Now: time.Now}
-	wanted := account.NewKey{Dialect: c.Dialect, CompanyID: c.Company, ReadOnly: c.ReadOnly}
 	var created view.APIKey
 	err = db.Write(func(tx *store.Tx) (err error) {
 		created, err = accounts.AddKey(tx, store.TenantOf(name, c.Env), input.Body[account.NewKey]{Value: wanted})

@@ -1,14 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
 	"net/netip"
-	"net/url"
 	"os"
 	"runtime"
-	"strings"
 	"sync"
 	"time"
 )
@@ -35,7 +34,7 @@ type serveCommand struct {
 	Listen string `default:"127.0.0.1:8080" help:"Address to serve on."`
 	storageFlags
 	Role           role           `default:"all" enum:"all,api,worker" help:"api sends nothing to SUNAT or webhooks; worker serves only health and metrics."`
-	PublicURL      string         `placeholder:"URL" help:"Where buyers and staff reach this server, for links. By default, the address that it listens on."`
+	PublicURL      origin         `placeholder:"URL" help:"Where buyers and staff reach this server, for links. By default, the address that it listens on."`
 	TLSCert        string         `and:"tls" type:"existingfile" placeholder:"FILE" help:"Serve HTTPS with this PEM certificate chain."`
 	TLSKey         string         `and:"tls" type:"existingfile" placeholder:"FILE" help:"The private key of --tls-cert."`
 	IdempotencyTTL time.Duration  `default:"24h" help:"How long the answer to an Idempotency-Key is kept."`
@@ -56,16 +55,9 @@ func (c *serveCommand) Validate() error {
 		return errors.New("--idempotency-ttl, --retry-min and --retry-max must be above zero")
 	case c.RateLimit < 0:
 		return errors.New("--rate-limit must be 0 or more")
-	case c.PublicURL != "" && !isWebURL(c.PublicURL):
-		return errors.New("--public-url must be like https://receipts.example.com")
 	}
 	c.RetryMin = min(c.RetryMin, c.RetryMax)
-	return nil
-}
-
-func isWebURL(text string) bool {
-	parsed, err := url.Parse(text)
-	return err == nil && parsed.Host != "" && (parsed.Scheme == "http" || parsed.Scheme == "https")
+	return c.Sunat.check()
 }
 
 func (c *serveCommand) Run(ctx context.Context) error {
@@ -84,9 +76,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 		return err
 	}
 	defer db.Close()
-	if c.PublicURL = strings.TrimRight(c.PublicURL, "/"); c.PublicURL == "" {
-		c.PublicURL = localURL
-	}
+	c.PublicURL = cmp.Or(c.PublicURL, origin(localURL))
 	log := slog.New(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: c.LogLevel}))
 	n, err := newNode(ctx, c, db, log)
 	if err != nil {

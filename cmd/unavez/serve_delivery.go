@@ -66,11 +66,8 @@ func (f sunatFlags) check() error {
 	}
 }
 
-func (n *node) addDelivery() error {
+func (n *node) addDelivery() {
 	flags := n.flags.Sunat
-	if err := flags.check(); err != nil {
-		return err
-	}
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.MaxIdleConnsPerHost, transport.MaxResponseHeaderBytes = transport.MaxIdleConns, 64<<10
 	n.Delivery = &delivery.Service{
@@ -83,5 +80,4 @@ func (n *node) addDelivery() error {
 	}
 	n.work(n.Delivery.Loop(), store.DocumentsDue)
 	n.every(n.Delivery.DeadlineInterval(), "deadline warnings", n.Delivery.WarnOfDeadlines)
-	return nil
 }

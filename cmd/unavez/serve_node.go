@@ -45,7 +45,7 @@ func newNode(serving context.Context, flags *serveCommand, db *store.DB, log *sl
 	}
 	guard := netguard.Guard{Allowed: flags.AllowPrivate}
 	accounts := &account.Service{DB: db, Keyring: keyring, Guard: guard, Now: time.Now}
-	renderer := view.Renderer{Keyring: keyring, PublicURL: flags.PublicURL}
+	renderer := view.Renderer{Keyring: keyring, PublicURL: string(flags.PublicURL)}
 	n := &node{
 		Server: &api.Server{
 			DB: db, Accounts: accounts, View: renderer, RateLimit: flags.RateLimit, Serving: serving, Version: version(),
@@ -57,7 +57,8 @@ func newNode(serving context.Context, flags *serveCommand, db *store.DB, log *sl
 	}
 	n.every(min(flags.IdempotencyTTL, time.Minute), "purge of expired keys", n.Keeper.Purge)
 	n.every(time.Minute, "certificate warnings", accounts.WarnOfExpiry)
-	return n, errors.Join(n.addDelivery(), n.addNotifications(), n.addGauges())
+	n.addDelivery()
+	return n, errors.Join(n.addNotifications(), n.addGauges())
 }
 
 func readRates(path string) (*receipt.Rates, error) {

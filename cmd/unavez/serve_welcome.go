@@ -46,10 +46,10 @@ const firstLinkLife = time.Hour
 // dashboardLink returns a link that signs in once with an API key. It cannot fail, because
 // the first run has only this chance to show the key, which signs in too.
 func (n *node) dashboardLink(keyID string) string {
-	link, err := web.NewLink(n.DB, n.flags.PublicURL, keyID, time.Now(), firstLinkLife)
+	link, err := web.NewLink(n.DB, n.View.PublicURL, keyID, time.Now(), firstLinkLife)
 	if err != nil {
 		n.log.Error("making a sign-in link", "error", err)
-		return n.flags.PublicURL + "/"
+		return n.View.PublicURL + "/"
 	}
 	return link
 }

@@ -84,8 +84,8 @@ func (c *simulatorCommand) Run(ctx context.Context) error {
 	return nil
 }
 
-func printSimulatorURLs(origin string) {
-	urls := simulator.URLsAt(origin)
+func printSimulatorURLs(address string) {
+	urls := simulator.URLsAt(address)
 	fmt.Printf(`The simulated SUNAT is listening. Log in as {RUC}MODDATOS with the password moddatos.
 
   billService         %s
@@ -95,5 +95,5 @@ func printSimulatorURLs(origin string) {
   Faults              %s
 
 Add ?wsdl to either SOAP address for its WSDL.
-`, urls.Bill, urls.Consult, urls.Token, urls.Validity, origin+simulator.FaultsPath)
+`, urls.Bill, urls.Consult, urls.Token, urls.Validity, address+simulator.FaultsPath)
 }
