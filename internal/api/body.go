@@ -23,7 +23,7 @@ const (
 var compressions = []string{"gzip", "deflate", "br", "zstd"}
 
 // withBody reads the request's body, and keeps its share of memory until use returns.
-func (s *Server) withBody(c *call, use func([]byte) error) error {
+func (c *call) withBody(use func([]byte) error) error {
 	if c.ContentLength > maxBody {
 		return errTooLarge()
 	}
@@ -41,7 +41,7 @@ func (s *Server) withBody(c *call, use func([]byte) error) error {
 		if size < 0 {
 			size = maxBody
 		}
-		release, taken := s.largeBodies.Take(c.Context(), c.caller.Tenant.Account(), size)
+		release, taken := c.server.largeBodies.Take(c.Context(), c.caller.Tenant.Account(), size)
 		if !taken {
 			return fault.Busy()
 		}
@@ -56,10 +56,10 @@ func (s *Server) withBody(c *call, use func([]byte) error) error {
 		return errTooLarge()
 	}
 	c.bodyRead = true
-	if !s.working.Take(c.Context(), 1) {
+	if !c.server.working.Take(c.Context(), 1) {
 		return fault.Busy()
 	}
-	defer s.working.Release(1)
+	defer c.server.working.Release(1)
 	return use(body.Bytes())
 }
 

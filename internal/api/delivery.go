@@ -19,19 +19,16 @@ func (s *Server) deliveryRoutes() []route {
 	return []route{
 		download(route{
 			path: "/v1/documents/{id}/cdr", name: "getDocumentCDR", summary: "Download SUNAT's CDR", conflicts: lacksCDR,
-		}, view.ZIPType, documentFile(func(c *call, d *store.Document) (view.File, error) { return view.CDR(c.read(), d) })),
+		}, view.ZIPType, ofDocument(func(c *call, d *store.Document) (view.File, error) { return view.CDR(c.read(), d) })),
 
 		download(route{
 			path: "/v1/documents/{id}/cancellation/cdr", name: "getCancellationCDR", summary: "Download the cancellation's CDR", conflicts: lacksCDR,
-		}, view.ZIPType, documentFile(func(c *call, d *store.Document) (view.File, error) { return view.CancellationCDR(c.read(), d) })),
+		}, view.ZIPType, ofDocument(func(c *call, d *store.Document) (view.File, error) { return view.CancellationCDR(c.read(), d) })),
 
 		get(route{
 			path: "/v1/documents/{id}/attempts", name: "listDocumentAttempts", query: paged,
 			summary: "List the calls to SUNAT about a document and its summaries, newest first",
-		}, func(c *call) (view.List[view.Attempt], error) {
-			_, err := c.read().Document(c.caller.Scope, c.id())
-			return listAttempts(c, err)
-		}),
+		}, ofDocument(func(c *call, d *store.Document) (view.List[view.Attempt], error) { return listAttempts(c, d.ID) })),
 
 		change[delivery.Cancellation, view.Document](route{
 			path: "/v1/documents/{id}/cancel", name: "cancelDocument", status: http.StatusAccepted, keyRequired: true,
@@ -63,12 +60,8 @@ func (s *Server) deliveryRoutes() []route {
 	}
 }
 
-// listAttempts lists those about the path's object, unless finding that within the caller's scope failed.
-func listAttempts(c *call, unseen error) (view.List[view.Attempt], error) {
-	if unseen != nil {
-		return view.List[view.Attempt]{}, unseen
-	}
+func listAttempts(c *call, subjectID string) (view.List[view.Attempt], error) {
 	return listPage(c, func(page store.Page) ([]*store.Attempt, error) {
-		return c.read().Attempts(c.id(), page)
+		return c.read().Attempts(subjectID, page)
 	}, func(a *store.Attempt) string { return a.ID }, plainly(view.AttemptOf))
 }

@@ -63,27 +63,27 @@ func (s *Server) documentRoutes() []route {
 
 		download(route{
 			path: "/v1/documents/{id}/xml", name: "getDocumentXML", summary: "Download the signed XML",
-		}, view.XMLType, documentFile(func(c *call, d *store.Document) (view.File, error) {
+		}, view.XMLType, ofDocument(func(c *call, d *store.Document) (view.File, error) {
 			return view.XML(c.read(), d)
 		})),
 
 		download(route{
 			path: "/v1/documents/{id}/pdf", name: "getDocumentPDF", summary: "Download the printed form",
 			query: []parameter{{name: "format", doc: "a4 unless given.", oneOf: words(pdf.Formats...)}},
-		}, view.PDFType, documentFile(func(c *call, d *store.Document) (view.File, error) {
+		}, view.PDFType, ofDocument(func(c *call, d *store.Document) (view.File, error) {
 			return s.View.PDF(c.read(), d, cmp.Or(pdf.Format(c.query.Get("format")), pdf.A4))
 		})),
 	}
 }
 
-// documentFile makes a download out of a function of the path's document.
-func documentFile(file func(*call, *store.Document) (view.File, error)) func(*call) (view.File, error) {
-	return func(c *call) (view.File, error) {
+// ofDocument makes a handler out of a function of the path's document.
+func ofDocument[Out any](show func(*call, *store.Document) (Out, error)) func(*call) (Out, error) {
+	return func(c *call) (out Out, err error) {
 		document, err := c.read().Document(c.caller.Scope, c.id())
 		if err != nil {
-			return view.File{}, err
+			return out, err
 		}
-		return file(c, document)
+		return show(c, document)
 	}
 }
 

@@ -27,5 +27,5 @@ func exportMonth(c *call) error {
 	if err != nil {
 		return err
 	}
-	return export.Send(c.response, c.Request, c.db, c.caller.Scope, company, c.query.Get("month"))
+	return export.Send(c.response, c.Request, c.server.DB, c.caller.Scope, company, c.query.Get("month"))
 }

@@ -2,20 +2,17 @@ package api
 
 import (
 	"github.com/unavez/unavez/internal/fault"
+	"github.com/unavez/unavez/internal/store"
 	"github.com/unavez/unavez/internal/view"
 )
 
 func mailRoute() route {
 	return get(route{
 		path: "/v1/documents/{id}/mail", name: "getDocumentMail", summary: "See how the mail to the buyer went",
-	}, getMail)
+	}, ofDocument(getMail))
 }
 
-func getMail(c *call) (view.Mail, error) {
-	document, err := c.read().Document(c.caller.Scope, c.id())
-	if err != nil {
-		return view.Mail{}, err
-	}
+func getMail(c *call, document *store.Document) (view.Mail, error) {
 	mail, err := c.read().Mail(document.ID)
 	if err != nil {
 		return view.Mail{}, err

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"net/http"
-	"net/url"
 	"reflect"
 
 	"github.com/go-json-experiment/json"
@@ -14,8 +13,6 @@ import (
 	"github.com/unavez/unavez/internal/fault"
 	"github.com/unavez/unavez/internal/idempotency"
 	"github.com/unavez/unavez/internal/input"
-	"github.com/unavez/unavez/internal/observe"
-	"github.com/unavez/unavez/internal/store"
 	"github.com/unavez/unavez/internal/view"
 )
 
@@ -38,24 +35,8 @@ type route struct {
 	// The constructors below fill in the rest.
 	request, response reflect.Type
 	mediaType         string
-	handle            func(*Server, *call) error
+	handle            func(*call) error
 }
-
-// call is one authenticated request.
-type call struct {
-	*http.Request
-	response http.ResponseWriter
-	caller   *store.APIKey
-	query    url.Values
-	db       *store.DB
-	// bodyRead says that the client has nothing more to send.
-	bodyRead bool
-}
-
-func (c *call) read() store.Queries { return c.db.Read(c.Context()) }
-
-// id returns the path's {id}.
-func (c *call) id() string { return c.PathValue("id") }
 
 // none is the body of a change that needs no input. It may be left out altogether.
 type none struct{}
@@ -74,7 +55,7 @@ func get[Out any](r route, handle func(*call) (Out, error)) route {
 // getRendered is get for a handler that writes the JSON of an Out itself.
 func getRendered[Out any](r route, handle func(*call) (jsontext.Value, error)) route {
 	r.method, r.status, r.response = http.MethodGet, http.StatusOK, reflect.TypeFor[Out]()
-	r.handle = func(_ *Server, c *call) error {
+	r.handle = func(c *call) error {
 		body, err := handle(c)
 		if err == nil {
 			writeJSON(c.response, r.status, jsonType, body)
@@ -97,16 +78,15 @@ func download(r route, mediaType string, handle func(*call) (view.File, error)) 
 
 // stream is an endpoint that writes its own response.
 func stream(r route, mediaType string, handle func(*call) error) route {
-	r.method, r.status, r.mediaType = http.MethodGet, http.StatusOK, mediaType
-	r.handle = func(_ *Server, c *call) error { return handle(c) }
+	r.method, r.status, r.mediaType, r.handle = http.MethodGet, http.StatusOK, mediaType, handle
 	return r
 }
 
 // ask is a POST that changes nothing, so it needs no right to write and ignores an Idempotency-Key.
 func ask[In, Out any](r route, handle func(*call, input.Body[In]) (Out, error)) route {
 	r.method, r.status, r.request, r.response = http.MethodPost, http.StatusOK, reflect.TypeFor[In](), reflect.TypeFor[Out]()
-	r.handle = func(s *Server, c *call) error {
-		return s.withBody(c, func(raw []byte) error {
+	r.handle = func(c *call) error {
+		return c.withBody(func(raw []byte) error {
 			in, err := input.Decode[In](raw)
 			if err != nil {
 				return err
@@ -133,8 +113,8 @@ func change[In, Out any](r route, handle func(*call, *idempotency.Claim, input.B
 	if reflect.TypeFor[In]() != reflect.TypeFor[none]() {
 		r.request = reflect.TypeFor[In]()
 	}
-	r.handle = func(s *Server, c *call) error {
-		return s.once(c, &r, func(claim *idempotency.Claim, raw []byte) (jsontext.Value, error) {
+	r.handle = func(c *call) error {
+		return c.once(&r, func(claim *idempotency.Claim, raw []byte) (jsontext.Value, error) {
 			if (r.request == nil || r.bodyOptional) && len(bytes.TrimSpace(raw)) == 0 {
 				raw = []byte("{}")
 			}
@@ -149,24 +129,4 @@ func change[In, Out any](r route, handle func(*call, *idempotency.Claim, input.B
 		})
 	}
 	return r
-}
-
-// once answers a change from what is stored under its key, or else by running it.
-func (s *Server) once(c *call, r *route, run func(*idempotency.Claim, []byte) (jsontext.Value, error)) error {
-	return s.withBody(c, func(raw []byte) error {
-		key, err := idempotency.ParseKey(c.caller.Dialect, c.Header.Values("Idempotency-Key"), r.keyRequired)
-		if err != nil {
-			return err
-		}
-		request := idempotency.Request{Caller: c.caller, Key: key, Operation: r.method + " " + c.URL.Path, Body: raw, Status: r.status}
-		response, err := s.Keeper.Do(c.Context(), request, func(claim *idempotency.Claim) (jsontext.Value, error) { return run(claim, raw) })
-		if err != nil {
-			return err
-		}
-		if response.Replayed {
-			c.response.Header().Set(observe.ReplayedHeader, "true")
-		}
-		writeJSON(c.response, response.Status, jsonType, response.Body)
-		return nil
-	})
 }

@@ -84,7 +84,7 @@ func (s *Server) dispatch(byMethod map[string]*route) http.HandlerFunc {
 			WriteError(w, r, fault.New(fault.MethodNotAllowed, "This path takes %s.", allowed))
 			return
 		}
-		c := &call{Request: r, response: w, db: s.DB}
+		c := &call{Request: r, server: s, response: w}
 		if err := s.serve(c, matched); err != nil {
 			s.refuse(c, fault.From(err))
 		}
@@ -111,7 +111,7 @@ func (s *Server) serve(c *call, r *route) (err error) {
 	if err := c.readQuery(r.query); err != nil {
 		return err
 	}
-	return r.handle(s, c)
+	return r.handle(c)
 }
 
 // Throttle spends one request of a tenant's rate limit, or returns RateLimited.

@@ -33,8 +33,11 @@ func summaryRoutes() []route {
 			path: "/v1/summaries/{id}/attempts", name: "listSummaryAttempts", query: paged,
 			summary: "List the calls to SUNAT about a summary, newest first",
 		}, func(c *call) (view.List[view.Attempt], error) {
-			_, err := c.read().Summary(c.caller.Scope, c.id())
-			return listAttempts(c, err)
+			summary, err := c.read().Summary(c.caller.Scope, c.id())
+			if err != nil {
+				return view.List[view.Attempt]{}, err
+			}
+			return listAttempts(c, summary.ID)
 		}),
 	}
 }

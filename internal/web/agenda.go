@@ -69,9 +69,6 @@ func (a *agenda) addCompanies(v *visit) error {
 		t := credentialsTask(company)
 		if company.Attention != nil {
 			t.Notice = spanish.Attention(company.Attention.Code)
-			if company.Attention.Code == receipt.Restored {
-				t.Path, t.Action = companyPath(company.ID)+"/series", "Ver series"
-			}
 		}
 		a.Tasks = append(a.Tasks, t)
 	}

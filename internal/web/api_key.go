@@ -29,34 +29,6 @@ func showKeys(v *visit, secret string) error {
 	return render(v, "keys", "Claves de API", keysPage{keys, secret})
 }
 
-// CompanyName names the company to which a key or a webhook is limited.
-func (v *visit) CompanyName(id string) (string, error) {
-	if id == "" {
-		return "Todas las empresas", nil
-	}
-	company, err := v.read().Company(v.Caller.Scope, id)
-	if err != nil {
-		return "", err
-	}
-	return company.Issuer.LegalName, nil
-}
-
-// Reach offers all the companies that the caller sees, or only the one in focus.
-func (v *visit) Reach() field {
-	var options []string
-	if v.SeesAll() {
-		options = append(options, "", "Todas las empresas")
-	}
-	if v.Company != nil {
-		options = append(options, v.Company.ID, "Solo "+v.Company.Issuer.LegalName)
-	}
-	reach := among(catalog(options...), v.Form.Field("/company_id", "Alcance"))
-	if v.Company == nil {
-		reach.Hint = "Para limitar a una empresa, elígela antes en la barra de arriba."
-	}
-	return reach
-}
-
 // createKey answers with the page itself: a redirect would have to carry the secret.
 func createKey(v *visit) error {
 	f := v.Form

@@ -2,7 +2,6 @@ package web
 
 import (
 	"maps"
-	"net/url"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -30,25 +29,6 @@ func listCompanies(v *visit) error {
 		return err
 	}
 	return render(v, "companies", "Empresas", companies)
-}
-
-// Chooser leads to the page that picks a company, and from there back to this part of the dashboard.
-func (v *visit) Chooser() string {
-	back := homePath
-	for _, section := range []string{"/panel/emitir", "/panel/comprobantes", "/panel/exportar", keysPath, webhooksPath} {
-		if v.In(section) {
-			back = section
-		}
-	}
-	return "/panel/elegir?" + url.Values{"volver": {back}}.Encode()
-}
-
-func showChooser(v *visit) error {
-	companies, err := v.findCompanies()
-	if err != nil {
-		return err
-	}
-	return render(v, "chooser", "Elige una empresa", companies)
 }
 
 func showNewCompany(v *visit) error { return render(v, "company_new", "Nueva empresa", struct{}{}) }

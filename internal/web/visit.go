@@ -1,21 +1,12 @@
 package web
 
 import (
-	"cmp"
-	"maps"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/unavez/unavez/internal/store"
-)
-
-const (
-	// companyParameter narrows a page to one company. It lives in the address and not
-	// in the session, so that two tabs can work for two companies.
-	companyParameter = "empresa"
-	cursorParameter  = "antes"
-	pageSize         = 25
 )
 
 // visit is one request. Templates read what it exports.
@@ -38,34 +29,6 @@ func (v *visit) read() store.Queries { return v.DB.Read(v.request.Context()) }
 
 // id returns the path's {id}.
 func (v *visit) id() string { return v.request.PathValue("id") }
-
-// focus finds the company that the address names, or else the only one.
-func (v *visit) focus() error {
-	sole, err := v.read().SoleCompanyID(v.Caller.Scope)
-	v.Sole = sole != ""
-	if id := cmp.Or(v.request.PathValue("company"), v.query.Get(companyParameter), sole); id != "" && err == nil {
-		v.Company, err = v.read().Company(v.Caller.Scope, id)
-	}
-	return err
-}
-
-// scope is what the page shows: the caller's, narrowed to the company in focus.
-func (v *visit) scope() store.Scope {
-	if v.Company != nil {
-		return v.Company.Scope()
-	}
-	return v.Caller.Scope
-}
-
-// withCompany asks which company a page is for, unless that is known.
-func withCompany(next handler) handler {
-	return func(v *visit) error {
-		if v.Company == nil {
-			return v.redirect(v.Chooser())
-		}
-		return next(v)
-	}
-}
 
 // withDocument reads the path's document, and turns to its company.
 func withDocument(next func(*visit, *store.Document) error) handler {
@@ -92,8 +55,8 @@ func (v *visit) Link(path string, pairs ...string) string {
 	if v.Company != nil && !v.Sole {
 		query.Set(companyParameter, v.Company.ID)
 	}
-	for i := 0; i < len(pairs); i += 2 {
-		query.Set(pairs[i], pairs[i+1])
+	for pair := range slices.Chunk(pairs, 2) {
+		query.Set(pair[0], pair[1])
 	}
 	return (&url.URL{Path: path, RawQuery: query.Encode()}).String()
 }
@@ -103,12 +66,7 @@ func (v *visit) Path() string { return v.request.URL.Path }
 
 // In reports whether this page lies under any of the paths.
 func (v *visit) In(paths ...string) bool {
-	for _, path := range paths {
-		if strings.HasPrefix(v.Path(), path) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(paths, func(path string) bool { return strings.HasPrefix(v.Path(), path) })
 }
 
 // CanWrite and SeesAll hide what the key would be refused.
@@ -117,20 +75,3 @@ func (v *visit) SeesAll() bool  { return wholeAccount.Authorize(v.Caller) == nil
 
 // InTest reports whether nothing here reaches the real SUNAT's register.
 func (v *visit) InTest() bool { return v.Caller.Tenant.Environment() == store.Test }
-
-// listing is one page of rows, and the link to older ones if there are any.
-type listing[Row any] struct {
-	Rows  []Row
-	Older string
-}
-
-// listPage reads the page that the address asks for, and one row more to learn if another follows.
-func listPage[Row any](v *visit, rows func(store.Page) ([]Row, error), id func(Row) string) (listing[Row], error) {
-	found, err := rows(store.Page{Before: v.query.Get(cursorParameter), Limit: pageSize + 1})
-	if err != nil || len(found) <= pageSize {
-		return listing[Row]{Rows: found}, err
-	}
-	query := maps.Clone(v.query)
-	query.Set(cursorParameter, id(found[pageSize-1]))
-	return listing[Row]{found[:pageSize], "?" + query.Encode()}, nil
-}
