@@ -153,9 +153,12 @@ func TestDashboardSearches(t *testing.T) {
 		api.issue(boleta(property("external_id", "venta-"+strconv.Itoa(i+1))))
 	}
 	c.open("/panel/comprobantes?tipo=boleta").shows("B001-26").lacks(">B001-1<").follow("Ver anteriores").shows("B001-1").lacks("B001-2", ">F001-1<")
+	for _, passport := range []string{"AB123", "cd456"} {
+		api.issue(boleta(`"customer": {"id_type": "passport", "id_number": "` + passport + `", "name": "ANA"}`))
+	}
 	for query, label := range map[string]string{
 		"q=b001-00000007": "B001-7", "q=B001+7": "B001-7", "q=+venta-9+": "B001-9", "q=f001": "F001-1", "q=" + buyerRUC: "F001-1", "q=B777": "F001-1",
-		"q=20+000+000+001": "F001-1", "q=%E2%80%AA" + buyerRUC: "F001-1", "q=%E2%80%8B": "",
+		"q=20+000+000+001": "F001-1", "q=%E2%80%AA" + buyerRUC: "F001-1", "q=%E2%80%8B": "", "q=ab123": "B001-27", "q=cd456": "B001-28",
 		"tipo=factura&estado=accepted&desde=" + string(today): "F001-1", "q=nadie": "", "estado=atencion": "", "hasta=" + string(today.AddDays(-1)): "",
 	} {
 		var found string

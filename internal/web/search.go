@@ -1,9 +1,9 @@
 package web
 
 import (
-	"cmp"
 	"maps"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -69,15 +69,24 @@ func (f *form) filters() ([]store.DocumentFilter, error) {
 	if text == "" {
 		return []store.DocumentFilter{base}, nil
 	}
+	return meanings(text, base), nil
+}
+
+func meanings(text string, base store.DocumentFilter) (filters []store.DocumentFilter) {
 	byName, byCustomer, byExternalID := base, base, base
-	// An empty filter would match every buyer.
-	byCustomer.Customer, byExternalID.ExternalID = cmp.Or(receipt.IDNumber(text), text), text
 	if name, ok := parseLabel(text); ok {
 		byName.Series, byName.Number = name.Series, name.Number
-	} else if seriesPattern.MatchString(strings.ToUpper(text)) {
-		byName.Series = strings.ToUpper(text)
-	} else {
-		return []store.DocumentFilter{byCustomer, byExternalID}, nil
+		filters = append(filters, byName)
+	} else if byName.Series = strings.ToUpper(text); seriesPattern.MatchString(byName.Series) {
+		filters = append(filters, byName)
 	}
-	return []store.DocumentFilter{byName, byCustomer, byExternalID}, nil
+	// A passport's letters are kept as they were given, which is usually in capitals.
+	if number := receipt.IDNumber(text); number != "" {
+		for _, spelling := range slices.Compact([]string{number, strings.ToUpper(number)}) {
+			byCustomer.Customer = spelling
+			filters = append(filters, byCustomer)
+		}
+	}
+	byExternalID.ExternalID = text
+	return append(filters, byExternalID)
 }
