@@ -19,9 +19,9 @@ const stopGrace = 10 * time.Second
 // the collector would otherwise run after every few documents.
 const heapFloor = 24 << 20
 
-// spareThreads keep the cores busy. A signature does not yield, so with one thread
-// to a core, a request or a write that is ready would wait for a whole batch.
-const spareThreads = 2
+// spareThreads keep requests moving. A signature does not yield, so with one thread
+// to a core, a request that is ready would wait for a whole batch.
+const spareThreads = 1
 
 type role string
 

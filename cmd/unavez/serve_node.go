@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"runtime"
 	"time"
 
 	"github.com/unavez/unavez/internal/account"
@@ -50,7 +51,7 @@ func newNode(serving context.Context, flags *serveCommand, db *store.DB, log *sl
 		Server: &api.Server{
 			DB: db, Accounts: accounts, View: renderer, RateLimit: flags.RateLimit, Serving: serving, Version: version(),
 			Keeper:  &idempotency.Keeper{DB: db, Keyring: keyring, TTL: flags.IdempotencyTTL, Now: time.Now},
-			Issuing: &issuing.Service{DB: db, Accounts: accounts, View: renderer, Rates: rates, Now: time.Now},
+			Issuing: &issuing.Service{DB: db, Accounts: accounts, View: renderer, Rates: rates, Now: time.Now, Cores: runtime.GOMAXPROCS(0) - spareThreads},
 		},
 		flags: flags, keyring: keyring, guard: guard, log: log, metrics: metrics.New(),
 		backoff: outbox.Backoff{Min: flags.RetryMin, Max: flags.RetryMax},

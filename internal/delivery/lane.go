@@ -4,8 +4,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/unavez/unavez/internal/fault"
 	"github.com/unavez/unavez/internal/store"
+	"github.com/unavez/unavez/internal/together"
 )
 
 // stallStep is how long slow calls keep one more from starting.
@@ -21,8 +21,7 @@ type lane struct {
 	// stirred is when a call last ended, or began with none running.
 	stirred time.Time
 
-	waiting []*entry
-	writing bool
+	results together.Line[*entry]
 }
 
 func (s *Service) lane(companyID string) *lane {
@@ -92,43 +91,19 @@ type entry struct {
 // writeTogether is write for the results of calls. Those of one company would only
 // queue for its lock, each holding a connection, so whichever are waiting share a transaction.
 func (s *Service) writeTogether(company store.Scope, change func(*book) error) error {
-	l, mine := s.lane(company.CompanyID), &entry{change, make(chan error, 1)}
-	l.mutex.Lock()
-	l.waiting = append(l.waiting, mine)
-	if !l.writing {
-		l.writing = true
-		go func() {
-			for entries := l.take(); len(entries) > 0; entries = l.take() {
-				s.commit(company, entries)
+	results, mine := &s.lane(company.CompanyID).results, &entry{change, make(chan error, 1)}
+	write := func(entries []*entry) error {
+		return s.write(company, func(b *book) error {
+			for _, e := range entries {
+				if err := e.change(b); err != nil {
+					return err
+				}
 			}
-		}()
+			return nil
+		})
 	}
-	l.mutex.Unlock()
-	return <-mine.done
-}
-
-func (l *lane) take() []*entry {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	entries := l.waiting
-	l.waiting, l.writing = nil, len(entries) > 0
-	return entries
-}
-
-func (s *Service) commit(company store.Scope, entries []*entry) {
-	err := s.write(company, func(b *book) error {
-		for _, e := range entries {
-			if err := e.change(b); err != nil {
-				return err
-			}
-		}
-		return nil
+	results.Join(mine, func() {
+		together.Commit(results.Take(len(results.Waiting())), write, func(e *entry, err error) { e.done <- err })
 	})
-	for _, e := range entries {
-		if fault.Is(err, fault.Internal) && len(entries) > 1 {
-			s.commit(company, []*entry{e}) // one may have broken it for the rest
-		} else {
-			e.done <- err
-		}
-	}
+	return <-mine.done
 }

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/unavez/unavez/internal/account"
 	"github.com/unavez/unavez/internal/fault"
 	"github.com/unavez/unavez/internal/idempotency"
@@ -22,7 +20,7 @@ import (
 var errDeferred = errors.New("deferred to the next batch")
 
 // batch is the one transaction. Each step works on the entries that no earlier
-// step stopped, and every refusal comes before any number is taken.
+// step stopped, and nothing can refuse a sale once it has a number.
 type batch struct {
 	*Service
 	tx      *store.Tx
@@ -33,25 +31,16 @@ type batch struct {
 // entry is one sale on its way through a batch.
 type entry struct {
 	*request
-	// stop is why the sale gets no document from this batch.
-	stop error
-
-	company  store.Scope
-	book     *book
-	setting  *receipt.Setting
-	document *receipt.Document
-	id       string
-	row      *store.NewDocument
-	body     jsontext.Value
-	response *store.Response
+	company store.Scope
+	book    *book
+	setting *receipt.Setting
 }
 
-func (b *batch) issue(tx *store.Tx, requests []*request) error {
-	b.tx = tx
+func (b *batch) issue(requests []*request) error {
 	for _, r := range requests {
 		b.entries = append(b.entries, &entry{request: r})
 	}
-	steps := []func() error{b.recheckKeys, b.findCompanies, b.openBooks, b.checkExternalIDs, b.findRelated, b.compute, b.number, b.signAndStore}
+	steps := []func() error{b.recheckKeys, b.findCompanies, b.openBooks, b.checkExternalIDs, b.findRelated, b.number, b.storeAll}
 	for _, step := range steps {
 		if err := step(); err != nil {
 			return err
@@ -136,13 +125,6 @@ func (b *batch) openBooks() error {
 	return nil
 }
 
-func (e *entry) externalID() string {
-	if id := e.sale.Value.ExternalID; id != nil {
-		return *id
-	}
-	return ""
-}
-
 func (b *batch) checkExternalIDs() error {
 	for _, group := range b.byCompany() {
 		var ids []string
@@ -194,27 +176,24 @@ func (b *batch) findRelated() error {
 	})
 }
 
-func (b *batch) compute() error {
-	return onAllCores(b.going(), func(e *entry) error {
-		e.document, e.stop = compute(&e.sale, e.setting)
-		return nil
-	})
-}
-
+// number computes each sale, and gives those that pass their numbers and their turns to be signed.
 func (b *batch) number() error {
+	b.signers.forget() // the last batch's guesses
 	var moved []*store.Series
 	err := b.each(func(e *entry) error {
+		if err := e.computeIn(e.setting); err != nil {
+			return err
+		}
 		if id := e.sale.Value.ReplacesDocumentID; id != "" {
 			if err := e.book.checkReplaceable(b.tx.Queries, id); err != nil {
 				return err
 			}
 		}
-		series, err := e.book.usableSeries(e.document)
+		series, err := e.book.giveNumber(&e.draft)
 		if err != nil {
 			return err
 		}
-		e.id, e.document.Number = store.NewID("doc"), series.NextNumber
-		series.NextNumber++
+		b.signers.add(e.signing)
 		if !slices.Contains(moved, series) {
 			moved = append(moved, series)
 		}

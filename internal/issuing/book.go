@@ -20,8 +20,9 @@ type book struct {
 }
 
 func (s *Service) openBook(q store.Queries, company *store.Company, now time.Time) (b *book, err error) {
+	// A document shows no less than a second, so a draft stays good within one.
 	b = &book{company: company, setting: receipt.Setting{
-		Now: now, Issuer: company.Issuer, BySummary: company.BoletaDelivery == store.BySummary, Rates: s.Rates,
+		Now: now.Truncate(time.Second), Issuer: company.Issuer, BySummary: company.BoletaDelivery == store.BySummary, Rates: s.Rates,
 	}}
 	if b.series, err = q.Series(company.ID); err != nil {
 		return nil, err
@@ -40,11 +41,12 @@ func (b *book) settingFor(q store.Queries, sale *receipt.Sale) (_ *receipt.Setti
 			return nil, err
 		}
 	}
-	setting.Advances = make([]*receipt.Related, len(sale.Prepayments))
-	for i, prepayment := range sale.Prepayments {
-		if setting.Advances[i], err = b.advance(q, prepayment.Link); err != nil {
+	for _, prepayment := range sale.Prepayments {
+		advance, err := b.advance(q, prepayment.Link)
+		if err != nil {
 			return nil, err
 		}
+		setting.Advances = append(setting.Advances, advance)
 	}
 	return &setting, nil
 }
@@ -74,7 +76,7 @@ func (b *book) related(q store.Queries, link receipt.Link) (*receipt.Related, er
 
 func (b *book) document(q store.Queries, link receipt.Link) (*store.Document, error) {
 	if link.DocumentID == "" {
-		return q.DocumentByName(b.company.ID, receipt.Name{Type: link.Type, Series: link.Series, Number: link.Number})
+		return q.DocumentByName(b.company.ID, link.Name())
 	}
 	document, err := q.Document(b.company.Scope(), link.DocumentID)
 	if fault.Is(err, fault.NotFound) {
@@ -117,18 +119,19 @@ func (b *book) checkReplaceable(q store.Queries, id string) error {
 	return refusal
 }
 
-// usableSeries returns the series of a computed document, if it can give a number now.
-func (b *book) usableSeries(document *receipt.Document) (*store.Series, error) {
+// giveNumber numbers a computed draft, and returns the series whose counter it moved in memory.
+func (b *book) giveNumber(d *draft) (*store.Series, error) {
 	if err := b.credentials.Ready(b.company.Tenant.Environment(), b.setting.Now); err != nil {
 		return nil, err
 	}
-	series := b.series[slices.IndexFunc(b.series, func(s *store.Series) bool { return s.Type == document.Type && s.Name == document.Series })]
+	series := b.series[slices.IndexFunc(b.series, func(s *store.Series) bool { return s.Type == d.document.Type && s.Name == d.document.Series })]
 	switch {
 	case series.Pause != nil:
 		return nil, fault.New(fault.SeriesPaused, "Series %s is paused. %s", series.Name, series.Pause.Detail)
 	case series.NextNumber > receipt.MaxNumber:
 		return nil, fault.New(fault.SeriesPaused, "Series %s has used all its numbers. Create another, and name it in series.", series.Name)
-	default:
-		return series, nil
 	}
+	d.numberAs(series.NextNumber, b.credentials.Certificate)
+	series.NextNumber++
+	return series, nil
 }

@@ -19,11 +19,15 @@ func (s *Service) withoutCompany(sale *input.Body[receipt.Sale], err error) erro
 		return err
 	}
 	err = sale.Unread.Join(err)
-	if sale.Value.Reference != nil || len(sale.Value.Prepayments) > 0 {
+	if pointsAtDocuments(&sale.Value) {
 		return err // most of its rules need the documents that it points at
 	}
 	// A company that reports by summary takes the most dates.
 	_, err = compute(&input.Body[receipt.Sale]{Value: sale.Value, Unread: fault.From(err).Problems},
 		&receipt.Setting{Now: s.Now(), BySummary: true, Rates: s.Rates})
 	return err
+}
+
+func pointsAtDocuments(sale *receipt.Sale) bool {
+	return sale.Reference != nil || len(sale.Prepayments) > 0
 }

@@ -3,14 +3,13 @@
 //
 // Numbers without gaps must be taken, and so signed, inside that transaction.
 // To keep every core signing all the same, one writer takes whichever sales are
-// waiting and issues them together.
+// waiting and issues them together, while the other cores sign.
 package issuing
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"slices"
-	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -21,6 +20,7 @@ import (
 	"github.com/unavez/unavez/internal/input"
 	"github.com/unavez/unavez/internal/receipt"
 	"github.com/unavez/unavez/internal/store"
+	"github.com/unavez/unavez/internal/together"
 	"github.com/unavez/unavez/internal/view"
 )
 
@@ -41,92 +41,68 @@ type Service struct {
 	// MailIn lists the environments whose buyers get their document by mail.
 	MailIn []store.Environment
 	Now    func() time.Time
+	// Cores is how many documents may be signed at once. Zero counts as one.
+	Cores int
 
-	mutex   sync.Mutex
-	waiting []*request
-	writing bool
+	line    together.Line[*request]
+	signers *signers
 }
 
 // request is a sale that waits for the writer.
 type request struct {
 	claim *idempotency.Claim
-	sale  input.Body[receipt.Sale]
+	draft
 
+	// body, or else stop, is what the last batch made of it.
 	body jsontext.Value
-	err  error
-	done chan struct{}
-}
-
-func (r *request) answer(body jsontext.Value, err error) {
-	r.body, r.err = body, err
-	close(r.done)
+	stop error
+	done chan error
 }
 
 // Issue returns the new document once it is durable. It waits for that even if
 // the caller has gone, so that the key stays in progress until its fate is known.
 func (s *Service) Issue(claim *idempotency.Claim, sale input.Body[receipt.Sale]) (jsontext.Value, error) {
-	sale.Value.NormalizeLinks()
-	r := &request{claim: claim, sale: sale, done: make(chan struct{})}
-	s.mutex.Lock()
-	if len(s.waiting) >= maxWaiting {
-		s.mutex.Unlock()
+	if len(s.line.Waiting()) >= maxWaiting {
 		return nil, fault.Busy()
 	}
-	s.waiting = append(s.waiting, r)
-	if !s.writing {
-		s.writing = true
-		go s.write()
+	sale.Value.NormalizeLinks()
+	r := &request{claim: claim, draft: draft{sale: sale}, done: make(chan error, 1)}
+	s.line.Join(r, s.issueBatch)
+	if err := <-r.done; err != nil {
+		return nil, err
 	}
-	s.mutex.Unlock()
-	<-r.done
-	return r.body, r.err
+	return r.body, nil
 }
 
-// write runs until nothing is waiting.
-func (s *Service) write() {
+// issueBatch answers what is waiting, except the sales that must first see a
+// neighbour's outcome. It never waits for more.
+func (s *Service) issueBatch() {
+	if s.signers == nil {
+		s.signers = newSigners(s.Cores)
+	}
 	var deferred []*request
-	for {
-		requests := s.take(deferred)
-		if len(requests) == 0 {
-			return
+	together.Commit(s.line.Take(len(firstBatch(s.line.Waiting()))), s.write, func(r *request, err error) {
+		if err = cmp.Or(err, r.stop); errors.Is(err, errDeferred) {
+			deferred = append(deferred, r)
+		} else {
+			r.done <- err
 		}
-		deferred = s.commit(requests)
-	}
+	})
+	s.line.PutBack(deferred)
 }
 
-// take returns the next batch: the deferred requests, and what is waiting. It never waits for more.
-func (s *Service) take(deferred []*request) []*request {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
+func (s *Service) write(requests []*request) error {
+	return s.DB.Write(func(tx *store.Tx) error { return (&batch{Service: s, tx: tx}).issue(requests) })
+}
+
+// firstBatch returns as many of the waiting sales as one batch takes.
+func firstBatch(waiting []*request) []*request {
 	count, lines := 0, 0
-	for count < len(s.waiting) && len(deferred)+count < maxBatchSales && lines < maxBatchLines {
-		lines += len(s.waiting[count].sale.Value.Lines)
+	for count < min(len(waiting), maxBatchSales) && lines < maxBatchLines {
+		lines += len(waiting[count].sale.Value.Lines)
 		count++
 	}
-	requests := append(deferred, s.waiting[:count]...)
-	s.waiting = slices.Delete(s.waiting, 0, count)
-	s.writing = len(requests) > 0
-	return requests
-}
-
-// commit answers the requests, except those that must wait to see a neighbour's outcome.
-func (s *Service) commit(requests []*request) (deferred []*request) {
-	b := &batch{Service: s}
-	err := s.DB.Write(func(tx *store.Tx) error { return b.issue(tx, requests) })
-	for i, r := range requests {
-		switch {
-		case fault.Is(err, fault.Internal) && len(requests) > 1:
-			// One sale may have broken the batch, so each gets a transaction of its own.
-			s.commit([]*request{r})
-		case err != nil:
-			r.answer(nil, err)
-		case errors.Is(b.entries[i].stop, errDeferred):
-			deferred = append(deferred, r)
-		default:
-			r.answer(b.entries[i].body, b.entries[i].stop)
-		}
-	}
-	return deferred
+	return waiting[:count]
 }
 
 // Preview returns the document that issuing would make, without a number, and spends nothing.
