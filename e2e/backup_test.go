@@ -80,7 +80,7 @@ func TestBackupReplacesNothingAndLeavesNoDraft(t *testing.T) {
 
 // spoilPage overwrites the first page of a table in a file that no process has open.
 func spoilPage(in *install, path, table string) {
-	const pageSize = 4096
+	pageSize := valueOf[int](in, `PRAGMA page_size`)
 	page := valueOf[int](in, `SELECT rootpage FROM sqlite_schema WHERE name = '`+table+`'`)
 	content := in.readFile(path)
 	copy(content[(page-1)*pageSize:], bytes.Repeat([]byte{0xff}, pageSize))

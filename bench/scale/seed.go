@@ -10,6 +10,7 @@ import (
 	"encoding/pem"
 	"fmt"
 	"log"
+	"net/http"
 	"time"
 
 	"github.com/unavez/unavez/bench/rig"
@@ -36,6 +37,10 @@ func (s *site) seed() error {
 	if _, err := s.Conns[0].Post("/v1/credentials", `{"certificate":"`+certificate+`"}`); err != nil {
 		return err
 	}
+	// The demo company's own words would cost nothing, being in the dictionary that documents are packed with.
+	if _, err := s.Conns[0].Do(http.MethodPatch, "/v1/companies/"+s.large.id, rig.FreshName(), usualIssuer); err != nil {
+		return err
+	}
 	if err := s.vacuum(); err != nil {
 		return err
 	}
@@ -44,6 +49,9 @@ func (s *site) seed() error {
 	}
 	return s.weigh("long names, an address and barcodes", rig.Sales{wordySale})
 }
+
+const usualIssuer = `{"legal_name":"COMERCIALIZADORA FICTICIA DEL SUR S.R.L.","trade_name":"Mayorista Ficticio",
+	"address":{"street":"Calle Imaginaria 742, Urb. Los Olivos","ubigeo":"040129","district":"José Luis Bustamante y Rivero","province":"Arequipa","department":"Arequipa"}}`
 
 // wordySale is as a wholesaler's system would send it.
 const wordySale = `"type":"factura","customer":{"id_type":"ruc","id_number":"20000000001","name":"DISTRIBUIDORA Y SERVICIOS GENERALES DE PRUEBA E.I.R.L.",

@@ -53,10 +53,10 @@ func (s *Service) write(company store.Scope, change func(*book) error) error {
 // save writes a move with its events, and passes a verdict on to the documents that waited for it.
 func (b *book) save(m *move) error {
 	before := m.State
-	if err := b.tx.SaveDelivery(m.Delivery); err != nil || reflect.DeepEqual(before, m.next) {
-		return err
+	if reflect.DeepEqual(before, m.next) {
+		return b.tx.SaveDelivery(m.Delivery)
 	}
-	if err := b.tx.SaveState(&m.Document, m.next, b.now); err != nil {
+	if err := b.tx.SaveState(m.Delivery, m.next, b.now); err != nil {
 		return err
 	}
 	if m.pausesSeries {

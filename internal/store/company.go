@@ -53,8 +53,7 @@ func (q Queries) AnyCompany(id string) (*Company, error) {
 }
 
 // LockCompany is Company, and also keeps every other writer away from the
-// company's series and documents. Lock several in the order of their ids, and
-// before writing any event.
+// company's series and documents. Lock several in the order of their ids.
 func (tx *Tx) LockCompany(scope Scope, id string) (*Company, error) {
 	return visible(scope)(one(tx.Queries, scanCompany, selectCompanies+` WHERE id = $1 AND tenant = $2`+tx.rowLock(), id, scope.Tenant))
 }

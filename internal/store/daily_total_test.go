@@ -43,7 +43,7 @@ func TestDailyTotalsFollowEveryChangeOfState(t *testing.T) {
 			{note.ID, voiding(receipt.Accepted), store.Tally{Accepted: 1, Rejected: 1, Cancelled: 1, Sales: 100_00}},
 		} {
 			storetest.Write(t, db, func(tx *store.Tx) error {
-				d, err := tx.AnyDocument(step.id)
+				d, err := tx.Delivery(step.id)
 				if err != nil {
 					return err
 				}

@@ -84,6 +84,7 @@ type Tx struct {
 	Queries
 	topics  []Topic
 	tallies tallies
+	events  map[Tenant][]*Event
 }
 
 // Write runs change in a transaction, and returns once that is durable. It takes
@@ -105,7 +106,7 @@ func (db *DB) Write(change func(*Tx) error) error {
 		if err := cmp.Or(change(tx), guarded.failure); err != nil {
 			return err
 		}
-		return tx.saveTallies()
+		return cmp.Or(tx.saveTallies(), tx.saveEvents())
 	})
 	if err == nil {
 		db.signals.raise(tx.topics)

@@ -109,11 +109,17 @@ func (q Queries) Delivery(id string) (*Delivery, error) {
 	return one(q, scanDelivery, selectDeliveries+` WHERE id = $1`, id)
 }
 
+// updateDelivery takes the parameters of updateArgs.
+const updateDelivery = `UPDATE documents SET queue = $1, next_attempt_at = $2, holder_id = $3, lease_until = $4, doubt_since = $5,
+	progress = $6, line_limit = $7, cdr_id = $8, void_cdr_id = $9, by_summary = $10`
+
+func (d *Delivery) updateArgs() []any {
+	return append(d.values(), asJSON(&d.Progress), d.LineLimit, optional{&d.CDRID}, optional{&d.VoidCDRID}, d.BySummary, d.ID)
+}
+
 // SaveDelivery writes all but the state of a document of a locked company.
 func (tx *Tx) SaveDelivery(d *Delivery) error {
-	return tx.send(`UPDATE documents SET queue = $1, next_attempt_at = $2, holder_id = $3, lease_until = $4, doubt_since = $5,
-		progress = $6, line_limit = $7, cdr_id = $8, void_cdr_id = $9, by_summary = $10 WHERE id = $11`,
-		append(d.values(), asJSON(&d.Progress), d.LineLimit, optional{&d.CDRID}, optional{&d.VoidCDRID}, d.BySummary, d.ID)...)
+	return tx.send(updateDelivery+` WHERE id = $11`, d.updateArgs()...)
 }
 
 // AwaitsTargets reports whether a document's original, or one of its advances, still lacks a verdict.

@@ -73,7 +73,10 @@ func addAndMove(tx *store.Tx, d *store.NewDocument, random *rand.Rand) error {
 	if err := tx.AddDocument(d); err != nil || next.Status() == receipt.Pending && next.Attention == nil {
 		return err
 	}
-	return tx.SaveState(&d.Document, next, noon)
+	moved := &store.Delivery{Document: d.Document}
+	err := tx.SaveState(moved, next, noon)
+	d.Document = moved.Document
+	return err
 }
 
 // sometimes returns one of the values one time in four, and the zero value otherwise.

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/unavez/unavez/internal/receipt"
@@ -22,39 +24,53 @@ type Event struct {
 }
 
 func (tx *Tx) addDocumentEvent(d *Document, change receipt.Change) error {
+	tx.addEvent(&Event{Scope: d.Scope, Type: change, DocumentID: d.ID, State: new(d.State), CreatedAt: d.UpdatedAt})
 	// A document that was accepted while being cancelled is mailed only if the cancellation fails.
 	stands := change == receipt.DocumentAccepted || change == receipt.DocumentCancelFailed
 	if stands && d.MailTo != "" && d.State.Status() == receipt.Accepted {
-		if err := tx.addMail(d); err != nil {
+		return tx.addMail(d)
+	}
+	return nil
+}
+
+// addEvent keeps an event until the transaction ends. All then take their positions
+// at once, so that the tenant's feed is locked only for the commit.
+func (tx *Tx) addEvent(e *Event) {
+	if tx.events == nil {
+		tx.events = map[Tenant][]*Event{}
+	}
+	tx.events[e.Tenant] = append(tx.events[e.Tenant], e)
+}
+
+func (tx *Tx) saveEvents() error {
+	for _, tenant := range slices.Sorted(maps.Keys(tx.events)) {
+		if err := tx.appendToFeed(tenant, tx.events[tenant]); err != nil {
 			return err
 		}
 	}
-	return tx.addEvent(&Event{Scope: d.Scope, Type: change, DocumentID: d.ID, State: &d.State, CreatedAt: d.UpdatedAt})
+	return nil
 }
 
-func (tx *Tx) addCompanyEvent(c *Company) error {
-	return tx.addEvent(&Event{Scope: c.Scope(), Type: receipt.CompanyAttention, Attention: c.Attention, CreatedAt: c.UpdatedAt})
-}
-
-func (tx *Tx) addEvent(e *Event) error {
+func (tx *Tx) appendToFeed(tenant Tenant, events []*Event) error {
 	// Asking for webhooks in the same statement spares a tenant without any a round trip.
+	var last int64
 	var heard bool
-	err := tx.session.query(`INSERT INTO event_positions (tenant, last) VALUES ($1, 1)
-		ON CONFLICT (tenant) DO UPDATE SET last = event_positions.last + 1
+	err := tx.session.query(`INSERT INTO event_positions (tenant, last) VALUES ($1, $2)
+		ON CONFLICT (tenant) DO UPDATE SET last = event_positions.last + $2
 		RETURNING last, EXISTS (SELECT 1 FROM webhooks WHERE webhooks.tenant = $1)`,
-		[]any{e.Tenant}, func(r row) error { return r.Scan(&e.Position, &heard) })
-	if err != nil {
-		return err
+		[]any{tenant, len(events)}, func(r row) error { return r.Scan(&last, &heard) })
+	for i := 0; i < len(events) && err == nil; i++ {
+		e := events[i]
+		e.ID, e.Position = NewID("evt"), last-int64(len(events)-1-i)
+		err = tx.send(`INSERT INTO events (tenant, position, id, type, company_id, document_id, state, attention, created_at)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
+			e.Tenant, e.Position, e.ID, e.Type, e.CompanyID, optional{&e.DocumentID}, asJSON(&e.State), asJSON(&e.Attention),
+			millis{&e.CreatedAt})
+		if err == nil && heard {
+			err = tx.addWebhookDeliveries(e)
+		}
 	}
-	e.ID = NewID("evt")
-	err = tx.send(`INSERT INTO events (tenant, position, id, type, company_id, document_id, state, attention, created_at)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
-		e.Tenant, e.Position, e.ID, e.Type, e.CompanyID, optional{&e.DocumentID}, asJSON(&e.State), asJSON(&e.Attention),
-		millis{&e.CreatedAt})
-	if err != nil || !heard {
-		return err
-	}
-	return tx.addWebhookDeliveries(e)
+	return err
 }
 
 const selectEvents = `SELECT id, tenant, company_id, position, type, document_id, state, attention, created_at FROM events`

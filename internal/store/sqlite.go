@@ -36,10 +36,14 @@ func openSQLite(ctx context.Context, folder string) (*sqliteEngine, error) {
 	}
 
 	// FULL syncs every commit: with NORMAL, a power cut could hand out a number twice.
-	writer, err := connectSQLite(path, 1, "journal_mode(WAL)", "synchronous(FULL)", "fullfsync(ON)",
-		"foreign_keys(ON)", "cache_size(-16000)", "wal_autocheckpoint(4000)", "journal_size_limit(67108864)")
+	writer, err := connectSQLite(path, 1, "synchronous(FULL)", "fullfsync(ON)",
+		"foreign_keys(ON)", "cache_size(-16000)", "wal_autocheckpoint(2000)", "journal_size_limit(67108864)")
 	if err != nil {
 		return nil, err
+	}
+	// In this order, since WAL fixes the size. A document's body would waste up to half of a smaller page.
+	if err := writer.send("PRAGMA page_size = 8192; PRAGMA journal_mode = WAL", nil); err != nil {
+		return nil, errors.Join(err, writer.pool.Close())
 	}
 	if err := migrate(ctx, writer.pool, goose.DialectSQLite3, "sqlite"); err != nil {
 		return nil, errors.Join(err, writer.pool.Close())

@@ -92,7 +92,7 @@ func TestIndexesHaveTheLastWord(t *testing.T) {
 			t.Error("an external id was stored twice")
 		}
 		storetest.Write(t, db, func(tx *store.Tx) error {
-			return tx.SaveState(&first.Document, receipt.State{Verdict: receipt.Rejected}, noon)
+			return tx.SaveState(&store.Delivery{Document: first.Document}, receipt.State{Verdict: receipt.Rejected}, noon)
 		})
 		second := newDocument(company, 2, "sale")
 		if err := add(db, second); err != nil {
@@ -123,7 +123,7 @@ func TestFailedTransactionsLeaveTheirNeighboursWhole(t *testing.T) {
 					document := newDocument(company, series[0].NextNumber, "")
 					series[0].NextNumber++
 					accepted := receipt.State{Verdict: receipt.Accepted}
-					err = errors.Join(tx.SaveNextNumber(series[0]), tx.AddDocument(document), tx.SaveState(&document.Document, accepted, noon))
+					err = errors.Join(tx.SaveNextNumber(series[0]), tx.AddDocument(document), tx.SaveState(&store.Delivery{Document: document.Document}, accepted, noon))
 					switch i % 3 {
 					case 1:
 						return refused

@@ -64,7 +64,7 @@ CREATE TABLE document_bodies (
     id      TEXT COLLATE "C" PRIMARY KEY,
     content BYTEA NOT NULL,
     xml     BYTEA NOT NULL
-);
+) WITH (toast_tuple_target = 8160); -- or a body past 2 KB is compressed again and moved to another table
 
 -- The certificate of each upload, as it stands in the XML. It is cut out of the documents that it signed.
 CREATE TABLE certificates (
