@@ -75,14 +75,14 @@ const (
 	thirdFactura  = `(SELECT id FROM documents WHERE series = 'F001' AND number = 3)`
 )
 
-// rewriteBody changes text in a packed column of F001-2.
-func rewriteBody(column, old, changed string) func(*install) {
+// rewriteBody changes text in the body of F001-2, where the content comes before the XML.
+func rewriteBody(old, changed string) func(*install) {
 	return func(in *install) {
-		plain, err := store.Packed(valueOf[[]byte](in, `SELECT `+column+` FROM document_bodies WHERE id = `+secondFactura)).Unpack()
+		plain, err := store.Packed(valueOf[[]byte](in, `SELECT body FROM document_bodies WHERE id = `+secondFactura)).Unpack()
 		if err != nil || !bytes.Contains(plain, []byte(old)) {
 			in.t.Fatalf("found no %s to change, or %v", old, err)
 		}
-		in.execSQL(`UPDATE document_bodies SET `+column+` = $1 WHERE id = `+secondFactura,
+		in.execSQL(`UPDATE document_bodies SET body = $1 WHERE id = `+secondFactura,
 			[]byte(store.Pack(bytes.Replace(plain, []byte(old), []byte(changed), 1))))
 	}
 }
@@ -107,20 +107,20 @@ var damages = []struct {
 	{"number within a skip", bySQL(`UPDATE series_skips SET first_number = 3`), "repeat", "F001-3 is among"},
 	{"counter moved back", bySQL(`UPDATE series SET next_number = 10 WHERE name = 'F001'`), "repeat", "will be issued again"},
 	{"sale twice", bySQL(`DROP INDEX documents_by_external_id; UPDATE documents SET external_id = 'first' WHERE number = 2`), "repeat", `"first"`},
-	{"signed text", rewriteBody("xml", "CLIENTE DE PRUEBA", "OTRO CLIENTE"), "signature", "F001-2"},
-	{"signature value", rewriteBody("xml", "<ds:SignatureValue>", "<ds:SignatureValue>AAAA"), "signature", "F001-2"},
+	{"signed text", rewriteBody(">CLIENTE DE PRUEBA", ">OTRO CLIENTE"), "signature", "F001-2"},
+	{"signature value", rewriteBody("<ds:SignatureValue>", "<ds:SignatureValue>AAAA"), "signature", "F001-2"},
 	{"stored hash", onSecond(`hash = 'AAAA'`), "signature", "the stored hash"},
-	{"another's XML", bySQL(`UPDATE document_bodies SET xml = (SELECT xml FROM document_bodies WHERE id = ` + thirdFactura + `) WHERE id = ` + secondFactura),
+	{"another's XML", bySQL(`UPDATE document_bodies SET body = (SELECT body FROM document_bodies WHERE id = ` + thirdFactura + `) WHERE id = ` + secondFactura),
 		"mismatch", `name is "F001-2" in the row and "F001-3" in the XML`},
 	{"row's total", onSecond(`payable = 11801`), "mismatch", `payable is "118.01" in the row and "118.00"`},
 	{"row's date", onSecond(`issue_date = '2020-01-01'`), "mismatch", "issue date"},
 	{"row's tenant", onSecond(`tenant = 'live/default'`), "mismatch", "its company is"},
 	{"row's status", onSecond(`status = 'cancelled'`), "mismatch", `listed as "cancelled"`},
-	{"content's total", rewriteBody("content", `"taxed":"100.00"`, `"taxed":"90.00"`), "mismatch", `taxed is "90.00" in the content`},
-	{"content's QR", rewriteBody("content", `|118.00|`, `|1.00|`), "mismatch", "QR"},
-	{"unreadable XML", bySQL(`UPDATE document_bodies SET xml = substr(xml, 1, 40) WHERE id = ` + secondFactura), "corrupt", "its XML"},
+	{"content's total", rewriteBody(`"taxed":"100.00"`, `"taxed":"90.00"`), "mismatch", `taxed is "90.00" in the content`},
+	{"content's QR", rewriteBody(`|118.00|`, `|1.00|`), "mismatch", "QR"},
+	{"unreadable XML", bySQL(`UPDATE document_bodies SET body = substr(body, 1, 40) WHERE id = ` + secondFactura), "corrupt", "its XML"},
 	{"no certificate", bySQL(`DELETE FROM certificates`), "corrupt", "its certificate is missing"},
-	{"unreadable content", rewriteBody("content", `{`, `[`), "corrupt", "its content"},
+	{"unreadable content", rewriteBody(`{`, `[`), "corrupt", "its content"},
 	{"unreadable state", onSecond(`state = '{'`), "corrupt", "its state"},
 	{"no CDR", onSecond(`cdr_id = NULL`), "cdr", "its CDR is missing"},
 	{"unreadable CDR", bySQL(`UPDATE attempts SET cdr = substr(cdr, 1, 40) WHERE subject_id = ` + secondFactura), "cdr", "cannot be read"},
@@ -174,7 +174,7 @@ func TestVerifyFindsDamageOnPostgres(t *testing.T) {
 	in := newPostgresInstall(t)
 	in.fails("is empty", "verify")
 	auditedShop(t, in)
-	rewriteBody("xml", "CLIENTE DE PRUEBA", "OTRO CLIENTE")(in)
+	rewriteBody(">CLIENTE DE PRUEBA", ">OTRO CLIENTE")(in)
 	in.execSQL(`DELETE FROM documents WHERE number = 10`)
 	in.verifyNames("signature", "F001-2")
 	in.verifyNames("gap", "F001-10 is missing")

@@ -32,15 +32,15 @@ const (
 			CASE WHEN r.status = 'pending' THEN 'send' END, CASE WHEN r.status = 'pending' THEN r.made + 172800000 END,
 			d.progress, 'att' || substr(r.id, 4), r.made, r.made
 		FROM replicas AS r CROSS JOIN seed_documents AS d WHERE d.number = r.seed ORDER BY r.n`
-	copyBodies = `INSERT INTO document_bodies (id, content, xml)
-		SELECT r.id, content, xml FROM replicas AS r CROSS JOIN seed_documents AS d WHERE d.number = r.seed ORDER BY r.n`
+	copyBodies = `INSERT INTO document_bodies (id, body)
+		SELECT r.id, body FROM replicas AS r CROSS JOIN seed_documents AS d WHERE d.number = r.seed ORDER BY r.n`
 	copyAttempts = `INSERT INTO attempts (id, subject_id, operation, started_at, finished_at, outcome, reply, cdr)
 		SELECT 'att' || substr(r.id, 4), r.id, operation, made, made, outcome, reply, cdr
 		FROM replicas AS r CROSS JOIN seed_documents AS d WHERE d.number = r.seed ORDER BY r.n`
 	copyEvents = `INSERT INTO events (tenant, position, id, type, company_id, document_id, state, created_at)
 		SELECT tenant, n + (SELECT last + 1 FROM event_positions), 'evt' || substr(r.id, 4), 'document.accepted', r.company_id, r.id, d.state, made
 		FROM replicas AS r CROSS JOIN seed_documents AS d WHERE d.number = r.seed ORDER BY r.n`
-	gatherSeeds = `CREATE TEMPORARY TABLE seed_documents AS SELECT d.*, content, xml, operation, outcome, reply, cdr
+	gatherSeeds = `CREATE TEMPORARY TABLE seed_documents AS SELECT d.*, body, operation, outcome, reply, cdr
 		FROM documents AS d JOIN document_bodies AS b ON b.id = d.id JOIN attempts AS a ON a.id = d.cdr_id`
 	addUpDays = `INSERT INTO daily_totals SELECT tenant, issue_date, currency, company_id,
 			count(*) FILTER (WHERE status = 'pending'), count(*) FILTER (WHERE status = 'accepted'),

@@ -13,11 +13,11 @@ import (
 func checkDocument(q store.Queries, e *store.Evidence, fail report) {
 	checkOwners(e, fail)
 	checkState(q, e, fail)
-	if e.Content == nil {
+	if e.Body == nil {
 		fail(Orphan, "its XML and its content are missing")
 		return
 	}
-	signed, err := e.XML.Unpack()
+	signed, err := e.Body.XML(e.Certificate)
 	if err != nil {
 		fail(Corrupt, "its XML cannot be read: %v", err)
 		return
@@ -36,7 +36,7 @@ func checkDocument(q store.Queries, e *store.Evidence, fail report) {
 
 func checkContent(e *store.Evidence, xml facts, fail report) {
 	var frozen view.Frozen
-	content, err := e.Content.Unpack()
+	content, err := e.Body.Content()
 	if err == nil {
 		err = json.Unmarshal(content, &frozen)
 	}

@@ -36,8 +36,11 @@ func (s *Service) prepareDocument(q store.Queries, c *call) (request, sunat.Expe
 // signed again if the company's certificate has changed.
 func (s *Service) signedDocument(q store.Queries, c *call) ([]byte, error) {
 	d := c.document
+	if d.CredentialsID == c.credentialsID {
+		return d.Body.XML([]byte(c.certificate.Base64()))
+	}
 	xml, err := q.DocumentXML(d.ID)
-	if err != nil || d.CredentialsID == c.credentialsID || c.certificate.Signed(xml) {
+	if err != nil || c.certificate.Signed(xml) {
 		return xml, err
 	}
 	if d.Sent || d.InDoubt() {
@@ -48,7 +51,11 @@ func (s *Service) signedDocument(q store.Queries, c *call) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	packed := store.PackSigned(signed.XML)
+	content, err := d.Body.Content()
+	if err != nil {
+		return nil, err
+	}
+	body := store.PackBody(content, signed.XML)
 	return signed.XML, s.writeTogether(d.Scope, func(b *book) error {
 		current, err := b.tx.Delivery(d.ID)
 		if err != nil {
@@ -57,7 +64,7 @@ func (s *Service) signedDocument(q store.Queries, c *call) ([]byte, error) {
 		if current == nil || current.HolderID != c.id {
 			return errOvertaken
 		}
-		return b.tx.ReplaceSignature(d.ID, c.credentialsID, packed)
+		return b.tx.ReplaceSignature(d.ID, c.credentialsID, body)
 	})
 }
 

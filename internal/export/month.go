@@ -110,7 +110,7 @@ func (m *month) add(read store.Queries, d *store.SignedDocument) error {
 	if d.UpdatedAt.After(m.modified) {
 		m.modified = d.UpdatedAt
 	}
-	xml, err := d.XML.Unpack()
+	xml, err := d.XML()
 	if err != nil {
 		return err
 	}

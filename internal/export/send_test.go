@@ -46,20 +46,20 @@ func newShop(t testing.TB, db *store.DB) *shop {
 	return s
 }
 
-var someXML = store.Pack(bytes.Repeat([]byte("<Invoice/>"), 500))
+var someXML = bytes.Repeat([]byte("<Invoice/>"), 500)
 
-func (s *shop) sell(count int, day receipt.Date, xml store.Packed) {
+func (s *shop) sell(count int, day receipt.Date, xml []byte) {
 	frozen := &receipt.Document{Name: receipt.Name{Type: receipt.Boleta, Series: "B001"}, IssueDate: day, Currency: "PEN"}
 	content, err := json.Marshal(frozen)
 	must(s.t, err)
-	packed := store.Pack(content)
+	body := store.PackBody(content, xml)
 	storetest.Write(s.t, s.db, func(tx *store.Tx) (err error) {
 		for i := 0; i < count && err == nil; i++ {
 			s.numbers++
 			frozen.Number = s.numbers
-			err = tx.AddDocument(&store.NewDocument{Frozen: frozen, XML: xml, Document: store.Document{
+			err = tx.AddDocument(&store.NewDocument{Frozen: frozen, Document: store.Document{
 				ID: store.NewID("doc"), Scope: s.company.Scope(), RUC: s.company.Issuer.RUC, Name: frozen.Name, IssueDate: day, SendBy: day,
-				State: receipt.State{Verdict: receipt.Pending}, CreatedAt: time.Now(), Content: packed,
+				State: receipt.State{Verdict: receipt.Pending}, CreatedAt: time.Now(), Body: body,
 			}})
 		}
 		return err
@@ -110,7 +110,7 @@ func TestMonthHasEachOfItsDocumentsOnceInOrder(t *testing.T) {
 
 func TestFailureNeverLooksLikeAWholeZIP(t *testing.T) {
 	s := newShop(t, storetest.Open(t, ""))
-	s.sell(1, "2027-01-31", store.Packed("damaged"))
+	s.sell(1, "2027-01-31", []byte("<ds:X509Certificate></ds:X509Certificate>")) // which the store lacks
 	if status, body, err := s.download(0); status != http.StatusInternalServerError || len(body) > 0 || err != nil {
 		t.Errorf("a failure at the start gave %d, %d bytes and %v", status, len(body), err)
 	}

@@ -38,9 +38,9 @@ func (b *batch) store(e *entry) (err error) {
 			ExternalID: e.externalID(), ReplacesID: e.sale.Value.ReplacesDocumentID,
 			Hash: signed.hash, CredentialsID: e.book.credentials.ID, LogoID: company.LogoID,
 			BySummary: bySummary, SendBy: document.SendBy(bySummary), State: receipt.State{Verdict: receipt.Pending},
-			CreatedAt: b.now, UpdatedAt: b.now, Content: signed.content,
+			CreatedAt: b.now, UpdatedAt: b.now, Body: signed.body,
 		},
-		Frozen: document, XML: signed.xml, TargetIDs: targetIDs(e.setting),
+		Frozen: document, TargetIDs: targetIDs(e.setting),
 	}
 	if document.Customer != nil && slices.Contains(b.MailIn, company.Tenant.Environment()) {
 		row.MailTo = document.Customer.Email

@@ -23,11 +23,11 @@ type signing struct {
 
 	taken atomic.Bool
 	// done is closed once the fields below are set.
-	done         chan struct{}
-	hash         string
-	frozen       []byte
-	content, xml store.Packed
-	err          error
+	done   chan struct{}
+	hash   string
+	frozen []byte
+	body   store.Body
+	err    error
 }
 
 func (s *signing) run() {
@@ -45,7 +45,7 @@ func (s *signing) run() {
 		return
 	}
 	s.frozen, s.err = json.Marshal(&view.Frozen{Document: s.document, Hash: signed.Hash, QR: s.document.QR(signed.Hash)})
-	s.hash, s.content, s.xml = signed.Hash, store.Pack(s.frozen), store.PackSigned(signed.XML)
+	s.hash, s.body = signed.Hash, store.PackBody(s.frozen, signed.XML)
 }
 
 func (s *signing) finished() bool {

@@ -16,9 +16,9 @@ type Evidence struct {
 	Currency, Hash    string
 	Payable           decimal.Money
 	StateJSON, Status string
-	// Content is nil if the body is missing.
-	Content Packed
-	XML     SignedXML
+	// Body and Certificate are nil if they are missing.
+	Body        Body
+	Certificate []byte
 	// Company is the tenant and the RUC of the document's company, or empty if that is missing.
 	Company struct {
 		Tenant Tenant
@@ -36,11 +36,11 @@ func (q Queries) Evidence(after, through string, limit int) ([]*Evidence, error)
 	return all(q, func(r row) (*Evidence, error) {
 		e := &Evidence{}
 		return e, r.Scan(&e.ID, &e.Tenant, &e.CompanyID, &e.RUC, &e.Type, &e.Series, &e.Number, &e.IssueDate, &e.Currency, &e.Hash,
-			(*int64)(&e.Payable), &e.StateJSON, &e.Status, (*[]byte)(&e.Content), (*[]byte)(&e.XML.rest), &e.XML.certificate,
+			(*int64)(&e.Payable), &e.StateJSON, &e.Status, (*[]byte)(&e.Body), &e.Certificate,
 			&e.Company.Tenant, &e.Company.RUC, &e.NextNumber, optional{(*string)(&e.Queue)},
 			optional{&e.CDR.SubjectID}, &e.CDR.ZIP, optional{&e.VoidCDR.SubjectID}, &e.VoidCDR.ZIP)
 	}, `SELECT d.id, d.tenant, d.company_id, d.ruc, d.type, d.series, d.number, d.issue_date, d.currency, d.hash,
-			d.payable, d.state, d.status, b.content, b.xml, signer.base64,
+			d.payable, d.state, d.status, b.body, signer.base64,
 			coalesce(c.tenant, ''), coalesce(c.ruc, ''), coalesce(s.next_number, 0),
 			d.queue, sent.subject_id, sent.cdr, voided.subject_id, voided.cdr
 		FROM (SELECT * FROM documents WHERE id > $1 AND id <= $2 ORDER BY id LIMIT $3) AS d

@@ -142,14 +142,6 @@ func (tx *Tx) Unblock(targetID string) error {
 		WHERE id IN (SELECT document_id FROM document_links WHERE target_id = $1) AND queue || '' = 'blocked'`, targetID)
 }
 
-// ReplaceSignature stores the XML of a document that was never sent, signed with other credentials.
-func (tx *Tx) ReplaceSignature(id, credentialsID string, xml Packed) error {
-	if err := tx.send(`UPDATE documents SET credentials_id = $2 WHERE id = $1`, id, credentialsID); err != nil {
-		return err
-	}
-	return tx.send(`UPDATE document_bodies SET xml = $2 WHERE id = $1`, id, []byte(xml))
-}
-
 // SkippedSince reports whether a series was moved forward after it gave a number.
 func (q Queries) SkippedSince(companyID string, name receipt.Name) (bool, error) {
 	return one(q, scanValue[bool], `SELECT EXISTS (SELECT 1 FROM series_skips

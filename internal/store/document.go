@@ -36,8 +36,7 @@ type Document struct {
 	State     receipt.State
 	CreatedAt time.Time
 	UpdatedAt time.Time
-	// Content is the JSON of the frozen receipt.Document, with its hash and QR text.
-	Content Packed
+	Body      Body
 }
 
 // FileName is SUNAT's name for the document's files, without an extension.
@@ -45,7 +44,7 @@ func (d *Document) FileName() string { return d.Name.FileName(d.RUC) }
 
 // Receipt returns the frozen document.
 func (d *Document) Receipt() (*receipt.Document, error) {
-	content, err := d.Content.Unpack()
+	content, err := d.Body.Content()
 	if err != nil {
 		return nil, err
 	}
@@ -55,8 +54,7 @@ func (d *Document) Receipt() (*receipt.Document, error) {
 
 const (
 	documentColumns = `documents.id, tenant, company_id, ruc, type, series, number, issue_date, external_id, replaces_id,
-		currency, payable, hash, credentials_id, logo_id, mail_to, by_summary, send_by, state, created_at, updated_at,
-		(SELECT content FROM document_bodies WHERE document_bodies.id = documents.id)`
+		currency, payable, hash, credentials_id, logo_id, mail_to, by_summary, send_by, state, created_at, updated_at, ` + bodyColumn
 	selectDocuments = `SELECT ` + documentColumns + ` FROM documents`
 )
 
@@ -64,7 +62,7 @@ const (
 func (d *Document) fields() []any {
 	return []any{&d.ID, &d.Tenant, &d.CompanyID, &d.RUC, &d.Type, &d.Series, &d.Number, &d.IssueDate,
 		optional{&d.ExternalID}, optional{&d.ReplacesID}, &d.Currency, (*int64)(&d.Payable), &d.Hash, &d.CredentialsID, optional{&d.LogoID}, optional{&d.MailTo},
-		&d.BySummary, &d.SendBy, asJSON(&d.State), millis{&d.CreatedAt}, millis{&d.UpdatedAt}, (*[]byte)(&d.Content)}
+		&d.BySummary, &d.SendBy, asJSON(&d.State), millis{&d.CreatedAt}, millis{&d.UpdatedAt}, (*[]byte)(&d.Body)}
 }
 
 func scanDocument(r row) (*Document, error) {
@@ -90,18 +88,6 @@ func (q Queries) AnyDocument(id string) (*Document, error) {
 func (q Queries) DocumentByName(companyID string, name receipt.Name) (*Document, error) {
 	return one(q, scanDocument, selectDocuments+` WHERE company_id = $1 AND series = $2 AND type = $3 AND number = $4`,
 		companyID, name.Series, name.Type, name.Number)
-}
-
-// DocumentXML returns the signed bytes.
-func (q Queries) DocumentXML(id string) ([]byte, error) {
-	xml, err := one(q, func(r row) (xml SignedXML, err error) {
-		err = r.Scan(xml.fields()...)
-		return xml, err
-	}, `SELECT `+signedXMLColumns+` FROM documents WHERE id = $1`, id)
-	if err != nil {
-		return nil, err
-	}
-	return xml.Unpack()
 }
 
 // ExternalIDHolders maps each of the external ids that a company's unrejected
@@ -146,8 +132,6 @@ func (q Queries) LiveDependents(id string) ([]*Document, error) {
 type NewDocument struct {
 	Document
 	Frozen *receipt.Document
-	// XML is what PackSigned returns.
-	XML Packed
 	// TargetIDs are our documents that it points at, each once.
 	TargetIDs []string
 }
@@ -178,5 +162,5 @@ func (tx *Tx) AddDocument(d *NewDocument) error {
 			return err
 		}
 	}
-	return tx.send(`INSERT INTO document_bodies (id, content, xml) VALUES ($1, $2, $3)`, d.ID, []byte(d.Content), []byte(d.XML))
+	return tx.send(`INSERT INTO document_bodies (id, body) VALUES ($1, $2)`, d.ID, []byte(d.Body))
 }

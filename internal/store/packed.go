@@ -40,3 +40,15 @@ func Pack(parts ...[]byte) Packed {
 }
 
 func (p Packed) Unpack() ([]byte, error) { return dictionary.Decode(nil, p) }
+
+// read lends the unpacked text to a function, for a caller that keeps only part of it.
+func (p Packed) read(use func(text []byte)) error {
+	buffer := scratch.Get().(*[]byte)
+	defer scratch.Put(buffer)
+	text, err := dictionary.Decode((*buffer)[:cap(*buffer)], p)
+	if err == nil {
+		*buffer = text
+		use(text)
+	}
+	return err
+}

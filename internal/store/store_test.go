@@ -41,10 +41,9 @@ func newDocument(company *store.Company, number int64, externalID string) *store
 			ID: store.NewID("doc"), Scope: company.Scope(), Name: receipt.Name{Type: receipt.Factura, Series: "F001", Number: number},
 			IssueDate: "2027-01-15", SendBy: "2027-01-18", ExternalID: externalID, Hash: "hash", CredentialsID: "cre",
 			State:     receipt.State{Verdict: receipt.Pending, Sunat: receipt.Answer{Observations: []string{}}},
-			CreatedAt: noon, UpdatedAt: noon, Content: store.Pack([]byte(`{}`)),
+			CreatedAt: noon, UpdatedAt: noon, Body: store.PackBody([]byte(`{}`), []byte("<Invoice/>")),
 		},
 		Frozen: &receipt.Document{Currency: "PEN"},
-		XML:    store.Pack([]byte("<Invoice/>")),
 	}
 }
 

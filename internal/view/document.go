@@ -65,7 +65,7 @@ type Renderer struct {
 
 // Document renders a stored document.
 func (r Renderer) Document(d *store.Document) (jsontext.Value, error) {
-	frozen, err := d.Content.Unpack()
+	frozen, err := d.Body.Content()
 	if err != nil {
 		return nil, err
 	}

@@ -25,7 +25,7 @@ func (v *visit) documentRows(documents []*store.Document) ([]documentRow, error)
 	rows := make([]documentRow, len(documents))
 	for i, document := range documents {
 		rows[i].Document = document
-		content, err := document.Content.Unpack()
+		content, err := document.Body.Content()
 		if err != nil {
 			return nil, err
 		}

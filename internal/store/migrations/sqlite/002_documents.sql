@@ -59,11 +59,10 @@ CREATE INDEX documents_by_attention ON documents (tenant, id) WHERE attention IS
 CREATE INDEX documents_by_turn ON documents ((company_id || ' ' || queue || ' ' || send_by), next_attempt_at, id)
     WHERE queue IS NOT NULL;
 
--- Kept apart so that a change of state rewrites a small row. Both are compressed.
+-- Kept apart so that a change of state rewrites a small row.
 CREATE TABLE document_bodies (
-    id      TEXT PRIMARY KEY,
-    content BLOB NOT NULL,
-    xml     BLOB NOT NULL
+    id   TEXT PRIMARY KEY,
+    body BLOB NOT NULL
 ) STRICT;
 
 -- The certificate of each upload, as it stands in the XML. It is cut out of the documents that it signed.

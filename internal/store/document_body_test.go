@@ -11,13 +11,14 @@ import (
 )
 
 func TestXMLGetsBackTheCertificateThatLastSignedIt(t *testing.T) {
+	const content = `{"note":"<ds:X509Certificate></ds:X509Certificate>\n"}`
 	signedWith := func(certificate string) []byte {
-		return []byte("<Invoice><ds:X509Certificate>" + certificate + "</ds:X509Certificate><Note>&lt;ds:X509Certificate></Note></Invoice>")
+		return []byte("<?xml?>\n<Invoice><ds:X509Certificate>" + certificate + "</ds:X509Certificate><Note>&lt;ds:X509Certificate></Note></Invoice>")
 	}
 	storetest.OnBothEngines(t, func(t *testing.T, db *store.DB) {
 		d := newDocument(addCompany(t, db, "one"), 1, "")
 		first, second := rand.Text(), rand.Text()
-		if d.XML = store.PackSigned(signedWith(first)); bytes.Contains(d.XML, []byte(first)) {
+		if d.Body = store.PackBody([]byte(content), signedWith(first)); bytes.Contains(d.Body, []byte(first)) {
 			t.Error("the certificate is stored with the document")
 		}
 		storetest.Write(t, db, func(tx *store.Tx) error {
@@ -27,10 +28,13 @@ func TestXMLGetsBackTheCertificateThatLastSignedIt(t *testing.T) {
 			if xml, err := db.Read(t.Context()).DocumentXML(d.ID); !bytes.Equal(xml, signedWith(certificate)) {
 				t.Errorf("got %s, %v", xml, err)
 			}
+			if got, err := d.Body.Content(); string(got) != content {
+				t.Errorf("got %s, %v", got, err)
+			}
 		}
 		readsAs(first)
 		storetest.Write(t, db, func(tx *store.Tx) error {
-			return tx.ReplaceSignature(d.ID, "cre2", store.PackSigned(signedWith(second)))
+			return tx.ReplaceSignature(d.ID, "cre2", store.PackBody([]byte(content), signedWith(second)))
 		})
 		readsAs(second)
 	})
