@@ -14,18 +14,11 @@ import (
 
 const (
 	jsonType    = "application/json"
-	problemType = "application/problem+json"
+	problemType = fault.ReportType
 )
 
 // Error is the body of every refusal and failure.
-type Error struct {
-	Status     int            `json:"status"`
-	Title      string         `json:"title"`
-	Detail     string         `json:"detail"`
-	Code       fault.Code     `json:"code"`
-	Errors     fault.Problems `json:"errors,omitempty" doc:"Every invalid value."`
-	DocumentID string         `json:"document_id,omitzero" doc:"The document that a conflict is with."`
-}
+type Error fault.Report
 
 // WriteError answers with an error's code and words. Its cause goes only to the log.
 func WriteError(w http.ResponseWriter, r *http.Request, err error) {
@@ -38,10 +31,7 @@ func WriteError(w http.ResponseWriter, r *http.Request, err error) {
 		w.Header().Set("WWW-Authenticate", "Bearer")
 	}
 	// Plain strings and numbers always marshal, once invalid UTF-8 is let through as U+FFFD.
-	body, _ := json.Marshal(Error{
-		Status: refusal.Status(), Title: fault.Meanings[refusal.Code].Title, Detail: refusal.Detail,
-		Code: refusal.Code, Errors: refusal.Problems, DocumentID: refusal.DocumentID,
-	}, jsontext.AllowInvalidUTF8(true))
+	body, _ := json.Marshal(refusal.Report(), jsontext.AllowInvalidUTF8(true))
 	writeJSON(w, refusal.Status(), problemType, body)
 }
 

@@ -2,21 +2,14 @@ package simulator
 
 import (
 	"fmt"
-	"net/http"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/unavez/unavez/internal/decimal"
 	"github.com/unavez/unavez/internal/fault"
-	"github.com/unavez/unavez/internal/store"
 	"github.com/unavez/unavez/internal/sunat"
 )
-
-// FaultsPath is where a Handler takes Faults.
-const FaultsPath = "/v1/test/faults"
 
 // Kind is a way to misbehave.
 type Kind string
@@ -152,48 +145,4 @@ func (k Kind) operations() []sunat.Operation {
 	default:
 		return sunat.Operations
 	}
-}
-
-// SetFaults checks and stores a scope's faults, and starts their count and their seeded draws afresh.
-func SetFaults(tx *store.Tx, scope string, faults Faults) error {
-	var problems fault.Problems
-	if faults.Check(&problems); len(problems) > 0 {
-		return problems.Err()
-	}
-	if err := tx.ClearSimulatedFaults(scope); err != nil || faults.Fault == None {
-		return err
-	}
-	settings, err := json.Marshal(faults)
-	if err != nil {
-		return err
-	}
-	return tx.SetSimulatedFaults(scope, string(settings), faults.Count)
-}
-
-func (s service) takeFaults(body []byte) (response, error) {
-	var faults Faults
-	if err := json.Unmarshal(body, &faults, json.RejectUnknownMembers(true)); err != nil {
-		return problemResponse(fault.New(fault.JSONInvalid, "%v", err))
-	}
-	var problems fault.Problems
-	if faults.Check(&problems); len(problems) > 0 {
-		return problemResponse(fault.From(problems.Err()))
-	}
-	if err := s.db.Write(func(tx *store.Tx) error { return SetFaults(tx, s.scope, faults) }); err != nil {
-		return problemResponse(fault.From(err))
-	}
-	return jsonResponse(http.StatusOK, faults)
-}
-
-func problemResponse(e *fault.Error) (response, error) {
-	meaning := fault.Meanings[e.Code]
-	answer, err := jsonResponse(meaning.Status, struct {
-		Status int            `json:"status"`
-		Title  string         `json:"title"`
-		Detail string         `json:"detail"`
-		Code   fault.Code     `json:"code"`
-		Errors fault.Problems `json:"errors,omitzero"`
-	}{meaning.Status, meaning.Title, e.Detail, e.Code, e.Problems})
-	answer.contentType = "application/problem+json"
-	return answer, err
 }
