@@ -10,8 +10,8 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 )
 
-// maxHeld is small enough that the server stores some documents while the next are signed.
-const maxHeld = 12
+// maxHeld lets a whole batch of documents share one round trip.
+const maxHeld = 256
 
 // postgresSession sends the statements it has held back together with the next one.
 type postgresSession struct {
