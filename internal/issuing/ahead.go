@@ -33,15 +33,22 @@ func (b *batch) lookAhead() *ahead {
 func (a *ahead) guess() {
 	next := firstBatch(a.line.Waiting())
 	for _, r := range next[a.seen:] {
-		book, sale := a.books[r.address()], &r.sale.Value
-		if book == nil || pointsAtDocuments(sale) {
-			continue
-		}
-		if setting := book.setting; r.computeIn(&setting) == nil {
-			if _, refusal := book.giveNumber(&r.draft); refusal == nil {
-				a.signers.add(r.signing)
-			}
-		}
+		a.start(r)
 	}
 	a.seen = len(next)
+}
+
+func (a *ahead) start(r *request) {
+	// A sale that meets a bug must not fail this batch. Its own will report the panic.
+	defer func() { _ = recover() }()
+	book := a.books[r.address()]
+	if book == nil || pointsAtDocuments(&r.sale.Value) {
+		return
+	}
+	if r.computeIn(new(book.setting)) != nil {
+		return
+	}
+	if _, refusal := book.giveNumber(&r.draft); refusal == nil {
+		a.signers.add(r.signing)
+	}
 }

@@ -2,11 +2,13 @@ package issuing
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"strconv"
 	"testing"
 	"time"
 
+	"github.com/unavez/unavez/internal/fault"
 	"github.com/unavez/unavez/internal/idempotency"
 	"github.com/unavez/unavez/internal/input"
 	"github.com/unavez/unavez/internal/receipt"
@@ -14,6 +16,8 @@ import (
 	"github.com/unavez/unavez/internal/store"
 	"github.com/unavez/unavez/internal/store/storetest"
 )
+
+var noon = time.Date(2027, time.March, 6, 12, 0, 0, 0, receipt.Lima)
 
 // Each case changes something between the batch that signs a sale ahead and the one that issues it.
 func TestSigningAheadIsKeptOnlyIfItGuessedRight(t *testing.T) {
@@ -42,19 +46,10 @@ func TestSigningAheadIsKeptOnlyIfItGuessedRight(t *testing.T) {
 		}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := openShop(t, time.Date(2027, time.March, 6, 12, 0, 0, 0, receipt.Lima))
-			step, stepped := make(chan struct{}), make(chan struct{})
-			var last *request
-			for i := range next {
-				externalID := strconv.Itoa(i)
-				if i == maxBatchSales && c.before != "" {
-					externalID = c.before
-				}
-				last = s.request(externalID)
-				s.line.Join(last, func() { <-step; s.issueBatch(); stepped <- struct{}{} })
-			}
-			step <- struct{}{}
-			<-stepped
+			s := openShop(t, noon)
+			last := s.request("last")
+			step := s.queueBehindABatch(s.request(cmp.Or(c.before, "before")), last)
+			step()
 			early := last.signing
 			if early == nil {
 				t.Fatal("nothing was signed ahead")
@@ -68,8 +63,7 @@ func TestSigningAheadIsKeptOnlyIfItGuessedRight(t *testing.T) {
 					return c.change(s, tx, company)
 				})
 			}
-			step <- struct{}{}
-			<-stepped
+			step()
 			if err := <-last.done; err != nil {
 				t.Fatal(err)
 			}
@@ -87,6 +81,67 @@ func TestDraftIsSignedAgainWithANewCertificate(t *testing.T) {
 	if d.numberAs(1, renewed); d.signing.certificate != renewed {
 		t.Error("the old certificate was kept")
 	}
+}
+
+func TestBugInAWaitingSaleFailsNoOther(t *testing.T) {
+	s := openShop(t, noon)
+	broken, last := s.request("broken"), s.request("last")
+	broken.claim.Caller = nil
+	step := s.queueBehindABatch(broken, last)
+	step()
+	step()
+	if err := <-broken.done; !fault.Is(err, fault.Internal) {
+		t.Errorf("the broken sale got %v", err)
+	}
+	s.wantSigned(t, receipt.Name{Type: receipt.Boleta, Series: "B001", Number: maxBatchSales + 1}, "last", "")
+}
+
+func TestDraftKeepsNothingOfAComputationThatPanicked(t *testing.T) {
+	d := &openShop(t, noon).request("sale").draft
+	sound := receipt.Setting{Now: noon, Rates: receipt.DefaultRates(), Series: []receipt.Series{{Type: receipt.Boleta, Name: "B001"}}}
+	if err := d.computeIn(&sound); err != nil {
+		t.Fatal(err)
+	}
+	for try := range 2 {
+		func() {
+			defer func() { _ = recover() }()
+			err := d.computeIn(&receipt.Setting{Now: noon}) // which has no rates
+			t.Errorf("try %d gave %v, and a document of another setting: %t", try, err, d.document != nil)
+		}()
+	}
+}
+
+// A second company makes the sale ambiguous, and explaining that rewrites the customer whom another core may be signing.
+func TestRefusedSaleIsNoLongerSigned(t *testing.T) {
+	s := openShop(t, noon)
+	last := s.request("last")
+	last.sale.Value.Customer = &receipt.Customer{IDType: "dni", IDNumber: "10000001", Name: "ANA"}
+	step := s.queueBehindABatch(last)
+	step()
+	if last.signing == nil {
+		t.Fatal("nothing was signed ahead")
+	}
+	storetest.Write(t, s.DB, func(tx *store.Tx) error {
+		_, err := tx.AddCompany(&store.Company{ID: store.NewID("com"), Tenant: s.caller.Tenant, CreatedAt: noon})
+		return err
+	})
+	step()
+	if err := <-last.done; !fault.Is(err, fault.ValidationFailed) || last.signing != nil {
+		t.Errorf("the sale got %v, and is still being signed: %t", err, last.signing != nil)
+	}
+}
+
+// queueBehindABatch queues a full batch, with external ids from "0", and then the requests. step issues one batch.
+func (s *shop) queueBehindABatch(requests ...*request) (step func()) {
+	begin, end := make(chan struct{}), make(chan struct{})
+	serve := func() { <-begin; s.issueBatch(); end <- struct{}{} }
+	for i := range maxBatchSales {
+		s.line.Join(s.request(strconv.Itoa(i)), serve)
+	}
+	for _, r := range requests {
+		s.line.Join(r, serve)
+	}
+	return func() { begin <- struct{}{}; <-end }
 }
 
 func (s *shop) request(externalID string) *request {

@@ -83,6 +83,7 @@ func (b *batch) findCompanies() error {
 		id, err := account.CompanyID(b.tx.Queries, scope, cmp.Or(named, sole[scope]))
 		switch {
 		case fault.Is(err, fault.ValidationFailed):
+			e.discard()
 			return b.withoutCompany(&e.sale, err)
 		case err != nil:
 			return err

@@ -18,16 +18,25 @@ type draft struct {
 	signing  *signing
 }
 
-func (d *draft) computeIn(setting *receipt.Setting) (err error) {
+func (d *draft) computeIn(setting *receipt.Setting) error {
 	if d.document != nil && reflect.DeepEqual(d.setting, setting) {
 		return nil
 	}
-	if d.signing != nil {
-		d.signing.abandon() // its document shares memory with the sale, which computing rewrites
+	d.discard()
+	document, err := compute(&d.sale, setting)
+	if err == nil {
+		d.setting, d.document = setting, document
 	}
-	d.setting, d.signing = setting, nil
-	d.document, err = compute(&d.sale, setting)
 	return err
+}
+
+// discard must come before anything rewrites the sale, as computing does, since
+// the document that another core may be signing shares memory with it.
+func (d *draft) discard() {
+	if d.signing != nil {
+		d.signing.abandon()
+	}
+	d.setting, d.document, d.signing = nil, nil, nil
 }
 
 // numberAs readies a computed draft for signing.
