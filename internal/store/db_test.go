@@ -22,3 +22,19 @@ func TestOverlookedFailureCommitsNothing(t *testing.T) {
 		}
 	})
 }
+
+// PostgreSQL's statements leave later, and must not take what has changed meanwhile.
+func TestStatementWritesItsValuesAsTheyWere(t *testing.T) {
+	storetest.OnBothEngines(t, func(t *testing.T, db *store.DB) {
+		company := addCompany(t, db, "one")
+		storetest.Write(t, db, func(tx *store.Tx) error {
+			company.Issuer.LegalName = "SAVED"
+			err := tx.SaveCompany(company)
+			company.Issuer.LegalName = "NEVER SAVED"
+			return err
+		})
+		if stored, err := db.Read(t.Context()).AnyCompany(company.ID); err != nil || stored.Issuer.LegalName != "SAVED" {
+			t.Errorf("got %+v, %v", stored, err)
+		}
+	})
+}

@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"context"
+	"database/sql/driver"
 	"errors"
 	"slices"
 
@@ -44,7 +45,15 @@ func (s *postgresSession) exec(sql string, args []any) (affected int64, err erro
 	return affected, err
 }
 
-func (s *postgresSession) send(sql string, args []any) error {
+func (s *postgresSession) send(sql string, args []any) (err error) {
+	// Column adapters point at fields, which may change before the statement leaves.
+	for i, arg := range args {
+		if column, ok := arg.(driver.Valuer); ok {
+			if args[i], err = column.Value(); err != nil {
+				return err
+			}
+		}
+	}
 	if s.held.Queue(sql, args...); s.held.Len() < maxHeld {
 		return nil
 	}
