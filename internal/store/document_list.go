@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/unavez/unavez/internal/receipt"
 )
@@ -38,11 +39,32 @@ func (q Queries) Documents(scope Scope, filter DocumentFilter, page Page) ([]*Do
 	if err != nil {
 		return nil, err
 	}
-	after, before := filter.idSpan()
-	return all(q, scanDocument, selectDocuments+` WHERE id `+q.anyOf(ids)+` ORDER BY id DESC`,
-		scope.Tenant, filter.CompanyID, filter.Series, filter.Type, filter.Status, filter.Attention,
-		filter.ExternalID, filter.Number, filter.Customer, filter.From, cmp.Or(filter.To, "9999-12-31"),
-		after, min(before, cmp.Or(page.Before, before)), page.Limit)
+	ids, args := filter.bind(ids, scope.Tenant, page)
+	return all(q, scanDocument, selectDocuments+` WHERE id `+q.anyOf(ids)+` ORDER BY id DESC`, args...)
+}
+
+// bind turns the {names} in a list's SQL into parameters. An unset filter is
+// passed too, as its zero value, so that few statements serve every combination.
+func (f DocumentFilter) bind(sql string, tenant Tenant, page Page) (string, []any) {
+	after, before := f.idSpan()
+	w := &where{}
+	sql = strings.NewReplacer(
+		"{tenant}", w.bind(tenant),
+		"{company}", w.bind(f.CompanyID),
+		"{series}", w.bind(f.Series),
+		"{type}", w.bind(f.Type),
+		"{status}", w.bind(f.Status),
+		"{attention}", w.bind(f.Attention),
+		"{external_id}", w.bind(f.ExternalID),
+		"{number}", w.bind(f.Number),
+		"{customer}", w.bind(f.Customer),
+		"{from}", w.bind(f.From),
+		"{to}", w.bind(cmp.Or(f.To, "9999-12-31")),
+		"{after_id}", w.bind(after),
+		"{before_id}", w.bind(min(before, cmp.Or(page.Before, before))),
+		"{limit}", w.bind(page.Limit),
+	).Replace(sql)
+	return sql, w.args
 }
 
 // idSpan returns ids between which lie all documents of the filter's dates.
@@ -59,18 +81,18 @@ func (f DocumentFilter) idSpan() (after, before string) {
 	return after, before
 }
 
-// These take the parameters in the order in which Documents passes them.
 const (
-	// ofKind is the same for all documents on a shelf. IS TRUE hides a condition from planners.
-	ofKind = `(tenant = $1 AND $3 IN ('', series) AND $4 IN ('', type) AND $5 IN ('', status)
-		AND $6 IN ('', coalesce(attention, ''), CASE WHEN attention IS NULL THEN 'false' ELSE 'true' END)) IS TRUE`
-	ofSale = `($2 IN ('', company_id) AND $7 IN ('', external_id)
-		AND CAST($8 AS BIGINT) IN (0, number) AND $9 IN ('', customer)) IS TRUE`
-	inDates = `issue_date BETWEEN $10 AND $11`
-	inSpan  = `id || '' > $12 AND id || '' < $13`
+	// ofKind is the same for all documents on a shelf, and ofSale is the rest. IS TRUE hides a condition from planners.
+	ofKind = `(tenant = {tenant} AND {series} IN ('', series) AND {type} IN ('', type) AND {status} IN ('', status)
+		AND {attention} IN ('', coalesce(attention, ''), CASE WHEN attention IS NULL THEN 'false' ELSE 'true' END)) IS TRUE`
+	ofSale = `({company} IN ('', company_id) AND {external_id} IN ('', external_id)
+		AND CAST({number} AS BIGINT) IN (0, number) AND {customer} IN ('', customer)) IS TRUE`
+	inDates = `issue_date BETWEEN {from} AND {to}`
+	inSpan  = `id || '' > {after_id} AND id || '' < {before_id}`
 	// SQLite plans a query afresh for each value of a bare LIMIT parameter.
-	newestFirst = ` ORDER BY id || '' DESC LIMIT $14 + 0`
+	newestFirst = ` ORDER BY id || '' DESC LIMIT {limit} + 0`
 
+	// passing applies the whole filter, and offers planners no index until a condition is added.
 	passing = `SELECT id FROM documents WHERE ` + ofKind + ` AND ` + ofSale + ` AND (` + inDates + `) IS TRUE AND ` + inSpan
 )
 
@@ -78,13 +100,13 @@ const (
 func (q Queries) newestIDs(f DocumentFilter) (string, error) {
 	switch {
 	case f.ExternalID != "" && f.CompanyID != "":
-		return passing + ` AND tenant = $1 AND external_id = $7 AND company_id || '' = $2` + newestFirst, nil
+		return passing + ` AND tenant = {tenant} AND external_id = {external_id} AND company_id || '' = {company}` + newestFirst, nil
 	case f.ExternalID != "":
-		return passing + ` AND tenant = $1 AND external_id = $7` + newestFirst, nil
+		return passing + ` AND tenant = {tenant} AND external_id = {external_id}` + newestFirst, nil
 	case f.Number != 0 && f.CompanyID != "":
-		return numbered(`= $2`), nil
+		return numbered(`= {company}`), nil
 	case f.Number != 0:
-		return numbered(`IN (SELECT id FROM companies WHERE tenant = $1)`), nil
+		return numbered(`IN (SELECT id FROM companies WHERE tenant = {tenant})`), nil
 	}
 	r, err := q.rackFor(f)
 	return q.fromShelves(r), err
@@ -92,9 +114,10 @@ func (q Queries) newestIDs(f DocumentFilter) (string, error) {
 
 // numbered looks in each series of some companies that has reached the number.
 func numbered(companies string) string {
-	return `SELECT (` + passing + ` AND company_id = s.company_id AND series = s.name AND type = s.type AND number = $8)
-		FROM series AS s WHERE company_id ` + companies + ` AND next_number > $8 AND $3 IN ('', name) AND $4 IN ('', type)
-		ORDER BY 1 DESC NULLS LAST LIMIT $14 + 0`
+	return `SELECT (` + passing + ` AND company_id = s.company_id AND series = s.name AND type = s.type AND number = {number})
+		FROM series AS s WHERE company_id ` + companies + ` AND next_number > {number}
+		AND {series} IN ('', name) AND {type} IN ('', type)
+		ORDER BY 1 DESC NULLS LAST LIMIT {limit} + 0`
 }
 
 // anyOf is IN for a query that gives few rows, which PostgreSQL must not turn into a join.

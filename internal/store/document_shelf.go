@@ -4,13 +4,13 @@ package store
 // attention, in the order of their ids. A list merges the newest of the shelves
 // that pass its filter, so a rare or absent value costs no more than a common one.
 
-// rack is an index of shelves, in SQL with the parameters of Documents.
+// rack is an index of shelves. Its fields are SQL, with the names of DocumentFilter.bind.
 type rack struct {
 	ownerColumn, owner string
 	// within is what the index asks for besides a shelf's key.
 	within string
-	// each is tried on every entry. It names whichever of $2 and $9 is not the owner.
-	each string
+	// others is the condition on the company and the customer, where they are not the owner.
+	others string
 }
 
 // smallCompany is how many documents can be looked through in a few milliseconds.
@@ -18,17 +18,18 @@ const smallCompany = 20_000
 
 // rackFor returns the index with the fewest entries to pass over.
 func (q Queries) rackFor(f DocumentFilter) (rack, error) {
-	ofCompany := rack{"company_id", "$2", "TRUE", `$9 = ''`}
-	ofCustomer := rack{"customer", "$9", `tenant = $1 AND customer IS NOT NULL`, `$2 = ''`}
+	ofTenant := rack{ownerColumn: "tenant", owner: "{tenant}", within: "TRUE", others: `{company} = '' AND {customer} = ''`}
+	ofCompany := rack{ownerColumn: "company_id", owner: "{company}", within: "TRUE", others: `{customer} = ''`}
+	ofCustomer := rack{ownerColumn: "customer", owner: "{customer}", within: `tenant = {tenant} AND customer IS NOT NULL`, others: `{company} = ''`}
 	switch {
 	case f.CompanyID == "" && f.Customer == "":
-		return rack{"tenant", "$1", "TRUE", `$2 = '' AND $9 = ''`}, nil
+		return ofTenant, nil
 	case f.CompanyID == "":
 		return ofCustomer, nil
 	case f.Customer == "":
 		return ofCompany, nil
 	}
-	ofCompany.each, ofCustomer.each = `customer || '' = $9`, `company_id || '' = $2`
+	ofCompany.others, ofCustomer.others = `customer || '' = {customer}`, `company_id || '' = {company}`
 	small, err := one(q, scanValue[bool], `SELECT coalesce(sum(next_number), 0) < $2 FROM series WHERE company_id = $1`, f.CompanyID, smallCompany)
 	if small {
 		return ofCompany, err
@@ -36,25 +37,39 @@ func (q Queries) rackFor(f DocumentFilter) (rack, error) {
 	return ofCustomer, err
 }
 
-// fromShelves returns the query for the ids of a page. It finds the shelves by jumping from each to the next.
-func (q Queries) fromShelves(r rack) string {
-	key := `(` + r.ownerColumn + ` || ' ' || series || ' ' || type || ' ' || status || ' ' || coalesce(attention, ''))`
-	keyed := ` documents WHERE ` + r.within + ` AND ` + key
+// key names a document's shelf, spelled as the rack's index spells it.
+func (r rack) key() string {
+	return `(` + r.ownerColumn + ` || ' ' || series || ' ' || type || ' ' || status || ' ' || coalesce(attention, ''))`
+}
+
+// documents follows FROM, for those whose key passes a comparison such as "= shelf".
+func (r rack) documents(comparison string) string {
+	return `documents WHERE ` + r.within + ` AND ` + r.key() + ` ` + comparison
+}
+
+// withChosen defines the table "chosen". It finds the owner's shelves by jumping
+// from each to the next, and keeps those whose first document is of the kind asked for.
+func (r rack) withChosen() string {
 	next := func(after string) string {
-		return `(SELECT ` + key + ` FROM` + keyed + ` > ` + after + ` ORDER BY 1 LIMIT 1)`
+		return `(SELECT ` + r.key() + ` FROM ` + r.documents(`> `+after) + ` ORDER BY 1 LIMIT 1)`
 	}
 	owned := `shelf < ` + r.owner + ` || '!'` // the character after the space
-	shelves := `WITH RECURSIVE shelves (shelf) AS (
+	return `WITH RECURSIVE shelves (shelf) AS (
 			SELECT ` + next(r.owner+` || ' '`) + ` UNION ALL SELECT ` + next("shelf") + ` FROM shelves WHERE ` + owned + `
 		), chosen AS MATERIALIZED (
 			SELECT shelf FROM shelves WHERE ` + owned + `
-			AND (SELECT ` + r.ownerColumn + ` = ` + r.owner + ` AND ` + ofKind + ` FROM` + keyed + ` = shelf ORDER BY id || '' LIMIT 1)
+			AND (SELECT ` + r.ownerColumn + ` = ` + r.owner + ` AND ` + ofKind + ` FROM ` + r.documents(`= shelf`) + ` ORDER BY id || '' LIMIT 1)
 		) `
+}
+
+// fromShelves returns the query for the ids of a page.
+func (q Queries) fromShelves(r rack) string {
 	// No external id or number is asked for here, but PostgreSQL wants every parameter used.
-	onShelf := keyed + ` = shelf AND ` + inSpan + ` AND ` + inDates + ` AND ` + r.each + ` AND $7 = '' AND CAST($8 AS BIGINT) = 0` + newestFirst
+	const unused = `{external_id} = '' AND CAST({number} AS BIGINT) = 0`
+	onShelf := r.documents(`= shelf`) + ` AND ` + inSpan + ` AND ` + inDates + ` AND ` + r.others + ` AND ` + unused + newestFirst
 	if q.postgres {
-		return shelves + `SELECT id FROM chosen, LATERAL (SELECT id FROM` + onShelf + `) AS newest` + newestFirst
+		return r.withChosen() + `SELECT id FROM chosen, LATERAL (SELECT id FROM ` + onShelf + `) AS newest` + newestFirst
 	}
 	// SQLite leaves a shelf as soon as an entry is too old for the page.
-	return shelves + `SELECT id || '' FROM chosen CROSS JOIN` + onShelf
+	return r.withChosen() + `SELECT id || '' FROM chosen CROSS JOIN ` + onShelf
 }
