@@ -10,9 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/gofrs/flock"
 	"modernc.org/sqlite"
-	sqlite3 "modernc.org/sqlite/lib"
 )
 
 // File is a SQLite database opened as it lies: nothing is created or migrated.
@@ -33,7 +31,7 @@ func OpenFile(path string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &File{Queries{session: connection}, path, connection}, nil
+	return &File{Queries{reader: connection}, path, connection}, nil
 }
 
 func (f *File) Close() error { return f.connection.pool.Close() }
@@ -135,23 +133,6 @@ func lockTarget(ctx context.Context, pages *sqlite.Backup) error {
 		_, err := pages.Step(0)
 		return err
 	})
-}
-
-func isBusy(err error) bool {
-	failure, ok := errors.AsType[*sqlite.Error](err)
-	return ok && failure.Code()&0xff == sqlite3.SQLITE_BUSY
-}
-
-// LockFolder creates a data folder if need be, and makes any process that would open its database wait.
-func LockFolder(folder string) (unlock func() error, err error) {
-	if err := makePrivateFolder(folder); err != nil {
-		return nil, fmt.Errorf("creating the data folder: %w", err)
-	}
-	lock := flock.New(filepath.Join(folder, SQLiteFile)+".lock", flock.SetPermissions(0o600))
-	if err := lock.Lock(); err != nil {
-		return nil, fmt.Errorf("locking the data folder: %w", err)
-	}
-	return lock.Unlock, nil
 }
 
 // Damage returns what SQLite's own check finds, up to 100 findings. PostgreSQL has no such check built in.

@@ -139,3 +139,14 @@ func (q Queries) Logo(id string) ([]byte, error) {
 func (tx *Tx) AddLogo(id string, image []byte) error {
 	return tx.send(`INSERT INTO logos (id, image) VALUES ($1, $2)`, id, image)
 }
+
+// SaveCompanyAttention sets or clears what a locked company needs of a person,
+// with an event if that is news.
+func (tx *Tx) SaveCompanyAttention(c *Company, attention *receipt.Attention, now time.Time) error {
+	news := attention.NewSince(c.Attention)
+	c.Attention, c.UpdatedAt = attention, now
+	if news {
+		tx.addEvent(&Event{Scope: c.Scope(), Type: receipt.CompanyAttention, Attention: attention, CreatedAt: now})
+	}
+	return tx.SaveCompany(c)
+}

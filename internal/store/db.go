@@ -18,16 +18,21 @@ import (
 
 // engine is what differs between the two databases.
 type engine interface {
-	reader(ctx context.Context) session
+	reader(ctx context.Context) reader
 	// transact commits what change does, or nothing if it returns an error.
 	transact(change func(session) error) error
 	close() error
 }
 
-// session runs statements, within a transaction or on a pool.
-type session interface {
+// reader runs queries, within a transaction or on a pool.
+type reader interface {
 	// query calls each once for every row.
 	query(sql string, args []any, each func(row) error) error
+}
+
+// session runs the statements of a transaction.
+type session interface {
+	reader
 	exec(sql string, args []any) (affected int64, err error)
 	// send is exec for a statement whose result nobody reads. The engine may hold
 	// it back to share a round trip, and then fails a later statement in its place.
@@ -64,7 +69,7 @@ func (db *DB) Close() error { return db.engine.close() }
 
 // Queries reads the database.
 type Queries struct {
-	session  session
+	reader   reader
 	postgres bool
 }
 
@@ -82,6 +87,7 @@ func (q Queries) Ping() error {
 // Tx is a transaction. It is not safe for concurrent use.
 type Tx struct {
 	Queries
+	session session
 	topics  []Topic
 	tallies tallies
 	events  map[Tenant][]*Event
@@ -102,7 +108,7 @@ func (db *DB) Write(change func(*Tx) error) error {
 			}
 		}()
 		guarded := &allOrNothing{session: s}
-		tx.Queries = Queries{guarded, db.postgres}
+		tx.Queries, tx.session = Queries{guarded, db.postgres}, guarded
 		if err := cmp.Or(change(tx), guarded.failure); err != nil {
 			return err
 		}

@@ -106,7 +106,7 @@ func (q Queries) ExternalIDHolders(company Scope, externalIDs []string) (map[str
 		rows[i] = "(" + w.bind(id) + ")"
 	}
 	query := `SELECT column1, (SELECT id FROM documents` + w.String() + `) FROM (VALUES ` + strings.Join(rows, ", ") + `) AS wanted`
-	return holders, q.session.query(query, w.args, func(r row) error {
+	return holders, q.reader.query(query, w.args, func(r row) error {
 		var externalID, id string
 		err := r.Scan(&externalID, optional{&id})
 		if id != "" {
@@ -151,7 +151,7 @@ func (tx *Tx) AddDocument(d *NewDocument) error {
 		created_at, updated_at, queue, next_attempt_at)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $22, $23, $24)`,
 		d.ID, d.Tenant, d.CompanyID, d.RUC, d.Type, d.Series, d.Number, d.IssueDate, optional{&d.ExternalID},
-		optional{&d.ReplacesID}, optional{&customer}, d.Frozen.Currency, int64(d.Frozen.Totals.Payable), d.Hash,
+		optional{&d.ReplacesID}, optional{&customer}, d.Currency, int64(d.Payable), d.Hash,
 		d.CredentialsID, optional{&d.LogoID}, optional{&d.MailTo}, d.BySummary, d.SendBy,
 		asJSON(&d.State), d.State.Status(), millis{&d.CreatedAt}, turn.Queue, millis{&turn.NextAttemptAt})
 	if err != nil {

@@ -1,14 +1,15 @@
 package store
 
 import (
+	"slices"
 	"time"
 
 	"github.com/unavez/unavez/internal/receipt"
 )
 
 // SaveState is SaveDelivery that also moves the document to a new state and writes
-// the events of that change. d must have been read after its company was locked,
-// and next must share no changed pointer with d.State.
+// the events and the mail of that change. d must have been read after its company
+// was locked, and next must share no changed pointer with d.State.
 func (tx *Tx) SaveState(d *Delivery, next receipt.State, now time.Time) error {
 	changes := next.ChangesSince(d.State)
 	tx.tally(&d.Document, -1)
@@ -26,20 +27,12 @@ func (tx *Tx) SaveState(d *Delivery, next receipt.State, now time.Time) error {
 		return err
 	}
 	for _, change := range changes {
-		if err := tx.addDocumentEvent(&d.Document, change); err != nil {
-			return err
-		}
+		tx.addEvent(&Event{Scope: d.Scope, Type: change, DocumentID: d.ID, State: &next, CreatedAt: now})
+	}
+	// A document that was accepted while being cancelled is mailed only if the cancellation fails.
+	stands := slices.Contains(changes, receipt.DocumentAccepted) || slices.Contains(changes, receipt.DocumentCancelFailed)
+	if stands && d.MailTo != "" && next.Status() == receipt.Accepted {
+		return tx.addMail(&d.Document)
 	}
 	return nil
-}
-
-// SaveCompanyAttention sets or clears what a locked company needs of a person,
-// with an event if that is news.
-func (tx *Tx) SaveCompanyAttention(c *Company, attention *receipt.Attention, now time.Time) error {
-	news := attention.NewSince(c.Attention)
-	c.Attention, c.UpdatedAt = attention, now
-	if news {
-		tx.addEvent(&Event{Scope: c.Scope(), Type: receipt.CompanyAttention, Attention: attention, CreatedAt: now})
-	}
-	return tx.SaveCompany(c)
 }

@@ -23,16 +23,6 @@ type Event struct {
 	CreatedAt  time.Time
 }
 
-func (tx *Tx) addDocumentEvent(d *Document, change receipt.Change) error {
-	tx.addEvent(&Event{Scope: d.Scope, Type: change, DocumentID: d.ID, State: new(d.State), CreatedAt: d.UpdatedAt})
-	// A document that was accepted while being cancelled is mailed only if the cancellation fails.
-	stands := change == receipt.DocumentAccepted || change == receipt.DocumentCancelFailed
-	if stands && d.MailTo != "" && d.State.Status() == receipt.Accepted {
-		return tx.addMail(d)
-	}
-	return nil
-}
-
 // addEvent keeps an event until the transaction ends. All then take their positions
 // at once, so that the tenant's feed is locked only for the commit.
 func (tx *Tx) addEvent(e *Event) {

@@ -4,11 +4,11 @@ import "strings"
 
 // Explaining returns queries that also hand each statement's plan to see.
 func (q Queries) Explaining(see func(plan string)) Queries {
-	return Queries{explaining{q.session, q.postgres, see}, q.postgres}
+	return Queries{explaining{q.reader, q.postgres, see}, q.postgres}
 }
 
 type explaining struct {
-	session
+	reader
 	postgres bool
 	see      func(plan string)
 }
@@ -20,7 +20,7 @@ func (e explaining) query(sql string, args []any, each func(row) error) error {
 		explain, columns = "EXPLAIN ", []any{&step}
 	}
 	var plan strings.Builder
-	err := e.session.query(explain+sql, args, func(r row) error {
+	err := e.reader.query(explain+sql, args, func(r row) error {
 		err := r.Scan(columns...)
 		plan.WriteString(step + "\n")
 		return err
@@ -29,7 +29,7 @@ func (e explaining) query(sql string, args []any, each func(row) error) error {
 		return err
 	}
 	e.see(plan.String())
-	return e.session.query(sql, args, each)
+	return e.reader.query(sql, args, each)
 }
 
 // Analyze gathers the statistics that PostgreSQL would in time. SQLite never has any.

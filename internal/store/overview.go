@@ -12,7 +12,7 @@ func (q Queries) CompaniesInNeed(scope Scope, limit int) ([]*Company, error) {
 // PausedSeries lists those within the scope.
 func (q Queries) PausedSeries(scope Scope, limit int) ([]*Series, error) {
 	w := scope.where("id")
-	return all(q, scanSeries, `SELECT company_id, type, name, next_number, establishment, pause FROM series
+	return all(q, scanSeries, `SELECT `+seriesColumns+` FROM series
 		WHERE pause IS NOT NULL AND company_id IN (SELECT id FROM companies`+w.String()+`) ORDER BY company_id LIMIT `+w.bind(limit), w.args...)
 }
 

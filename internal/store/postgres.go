@@ -112,7 +112,7 @@ func (e *postgresEngine) borrow(ctx context.Context, use func(*postgresSession) 
 	return use(&postgresSession{answering: answering, conn: conn.Conn()})
 }
 
-func (e *postgresEngine) reader(ctx context.Context) session { return postgresReader{e, ctx} }
+func (e *postgresEngine) reader(ctx context.Context) reader { return postgresReader{e, ctx} }
 
 func (e *postgresEngine) transact(change func(session) error) error {
 	return e.borrow(context.Background(), func(s *postgresSession) error {
@@ -143,17 +143,4 @@ type postgresReader struct {
 
 func (r postgresReader) query(sql string, args []any, each func(row) error) error {
 	return r.engine.borrow(r.ctx, func(s *postgresSession) error { return s.query(sql, args, each) })
-}
-
-func (r postgresReader) exec(sql string, args []any) (affected int64, err error) {
-	err = r.engine.borrow(r.ctx, func(s *postgresSession) error {
-		affected, err = s.exec(sql, args)
-		return err
-	})
-	return affected, err
-}
-
-func (r postgresReader) send(sql string, args []any) error {
-	_, err := r.exec(sql, args)
-	return err
 }

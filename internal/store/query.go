@@ -8,7 +8,7 @@ import (
 // all returns every row of a query.
 func all[T any](q Queries, scan func(row) (T, error), sql string, args ...any) ([]T, error) {
 	var items []T
-	err := q.session.query(sql, args, func(r row) error {
+	err := q.reader.query(sql, args, func(r row) error {
 		item, err := scan(r)
 		items = append(items, item)
 		return err
@@ -18,7 +18,7 @@ func all[T any](q Queries, scan func(row) (T, error), sql string, args ...any) (
 
 // one returns the only row of a query, or T's zero value if there is none.
 func one[T any](q Queries, scan func(row) (T, error), sql string, args ...any) (item T, err error) {
-	err = q.session.query(sql, args, func(r row) (err error) {
+	err = q.reader.query(sql, args, func(r row) (err error) {
 		item, err = scan(r)
 		return err
 	})
@@ -36,6 +36,14 @@ func (tx *Tx) exec(sql string, args ...any) (affected int64, err error) {
 }
 
 func (tx *Tx) send(sql string, args ...any) error { return tx.session.send(sql, args) }
+
+// rowLock ends a SELECT whose rows the transaction may change. SQLite's one writer needs none.
+func (tx *Tx) rowLock() string {
+	if tx.postgres {
+		return ` FOR NO KEY UPDATE`
+	}
+	return ""
+}
 
 // where builds a query's conditions, keeping every value in a parameter.
 type where struct {

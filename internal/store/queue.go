@@ -96,24 +96,3 @@ func (q Queries) Unwarned(h Head, madeBy time.Time, limit int) ([]*Document, err
 	return all(q, scanDocument, selectDocuments+` WHERE `+inHead+` AND created_at <= $1 AND attention IS NULL
 		AND status = 'pending'`+inTurnOrder+` LIMIT $3`, millis{&madeBy}, h.key(), limit)
 }
-
-// DoubtUnsettled is for a locked company whose database was restored. Whatever
-// was unsettled in the backup may have been sent since, and so may today's summary names.
-func (tx *Tx) DoubtUnsettled(companyID string, now time.Time) error {
-	tx.Signal(DocumentsDue)
-	err := tx.send(`UPDATE documents SET doubt_since = COALESCE(doubt_since, created_at), lease_until = NULL, progress = NULL,
-		holder_id = CASE WHEN queue = 'summarized' THEN holder_id END, next_attempt_at = $2,
-		queue = CASE WHEN queue = 'summarized' THEN queue ELSE 'ask' END
-		WHERE queue IS NOT NULL AND `+headKey+` BETWEEN $1 AND $3`, companyID, millis{&now}, lastKey(companyID))
-	if err != nil {
-		return err
-	}
-	err = tx.send(`UPDATE summaries SET doubt_since = COALESCE(doubt_since, created_at), lease_until = NULL, holder_id = NULL
-		WHERE company_id = $1 AND queue IS NOT NULL`, companyID)
-	if err != nil {
-		return err
-	}
-	// Fewer summaries than seconds have passed today, and a second restore skips further still.
-	today := receipt.DateOf(now)
-	return tx.SkipSummaryNumbers(companyID, today, int(now.Sub(today.Start()).Seconds()))
-}

@@ -27,7 +27,7 @@ func (q Queries) Responses(keys ...KeyHash) (map[KeyHash]*Response, error) {
 	w := &where{}
 	among(w, "key_hash", hashes)
 	found := map[KeyHash]*Response{}
-	return found, q.session.query(`SELECT key_hash, fingerprint, company_id, status, expires_at, sealed_body FROM responses`+w.String(),
+	return found, q.reader.query(`SELECT key_hash, fingerprint, company_id, status, expires_at, sealed_body FROM responses`+w.String(),
 		w.args, func(r row) error {
 			var hash []byte
 			s := &Response{}

@@ -11,15 +11,20 @@ type Series struct {
 	Pause *receipt.Attention
 }
 
+const seriesColumns = `company_id, type, name, next_number, establishment, pause`
+
+func (s *Series) fields() []any {
+	return []any{&s.CompanyID, &s.Type, &s.Name, &s.NextNumber, asJSON(&s.Establishment), asJSON(&s.Pause)}
+}
+
 func scanSeries(r row) (*Series, error) {
 	s := &Series{}
-	return s, r.Scan(&s.CompanyID, &s.Type, &s.Name, &s.NextNumber, asJSON(&s.Establishment), asJSON(&s.Pause))
+	return s, r.Scan(s.fields()...)
 }
 
 // Series lists a company's series, oldest first.
 func (q Queries) Series(companyID string) ([]*Series, error) {
-	return all(q, scanSeries, `SELECT company_id, type, name, next_number, establishment, pause
-		FROM series WHERE company_id = $1 ORDER BY position`, companyID)
+	return all(q, scanSeries, `SELECT `+seriesColumns+` FROM series WHERE company_id = $1 ORDER BY position`, companyID)
 }
 
 // SaveSeries creates or updates a series of a locked company.

@@ -57,14 +57,6 @@ func (tx *Tx) LockAnyWebhook(id string) (*Webhook, error) {
 	return one(tx.Queries, scanWebhook, selectWebhooks+` WHERE id = $1`+tx.rowLock(), id)
 }
 
-// rowLock ends a SELECT whose rows the transaction may change. SQLite's one writer needs none.
-func (tx *Tx) rowLock() string {
-	if tx.postgres {
-		return ` FOR NO KEY UPDATE`
-	}
-	return ""
-}
-
 // Webhooks lists those within the scope.
 func (q Queries) Webhooks(scope Scope, page Page) ([]*Webhook, error) {
 	w := scope.where("company_id")
