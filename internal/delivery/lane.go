@@ -4,7 +4,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/unavez/unavez/internal/store"
 	"github.com/unavez/unavez/internal/together"
 )
 
@@ -80,30 +79,4 @@ func (l *lane) learn(r result, held bool) {
 	} else if !r.unanswered() {
 		l.earned = min(l.earned+1, callsPerCompany)
 	}
-}
-
-// entry is a change that waits for its company's lock.
-type entry struct {
-	change func(*book) error
-	done   chan error
-}
-
-// writeTogether is write for the results of calls. Those of one company would only
-// queue for its lock, each holding a connection, so whichever are waiting share a transaction.
-func (s *Service) writeTogether(company store.Scope, change func(*book) error) error {
-	results, mine := &s.lane(company.CompanyID).results, &entry{change, make(chan error, 1)}
-	write := func(entries []*entry) error {
-		return s.write(company, func(b *book) error {
-			for _, e := range entries {
-				if err := e.change(b); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	}
-	results.Join(mine, func() {
-		together.Commit(results.Take(len(results.Waiting())), write, func(e *entry, err error) { e.done <- err })
-	})
-	return <-mine.done
 }

@@ -21,7 +21,7 @@ const (
 )
 
 // afterSummary takes what ended the summary that held the document.
-func (m *move) afterSummary(summary *store.Summary, end ending, r result, fault blame) {
+func (m *move) afterSummary(summary *store.Summary, end ending, r result, blamed blame) {
 	if summary.InDoubt() && !m.InDoubt() {
 		m.DoubtSince = summary.DoubtSince
 	}
@@ -33,9 +33,9 @@ func (m *move) afterSummary(summary *store.Summary, end ending, r result, fault 
 	case answerLost:
 		m.reconcile(m.backOff())
 	case lineRepeated:
-		m.afterRepeat(summary, r, fault)
+		m.afterRepeat(summary, r, blamed)
 	case lineRefused:
-		m.afterRefusedLine(summary, r, fault)
+		m.afterRefusedLine(summary, r, blamed)
 	case nameTaken:
 		m.Setbacks++
 		m.summarize(m.Backoff.Wait(m.RUC, m.Setbacks))
@@ -49,29 +49,29 @@ func (m *move) afterSummary(summary *store.Summary, end ending, r result, fault 
 }
 
 // afterRefusedLine believes an error in the content only of a line that went alone.
-func (m *move) afterRefusedLine(summary *store.Summary, r result, fault blame) {
+func (m *move) afterRefusedLine(summary *store.Summary, r result, blamed blame) {
 	switch {
 	case summary.Lines == 1 && r.outcome == sunat.IssuerUnfit:
 		m.refused(r.refusal(sunat.IssuerUnfit))
 	case summary.Lines == 1:
 		m.refused(r.refusal(sunat.Rejected))
 	default:
-		m.narrow(summary, fault)
+		m.narrow(summary, blamed)
 		m.summarize(m.Backoff.Min)
 	}
 }
 
 // afterRepeat takes a refusal that says that some line was reported, or voided, before.
-func (m *move) afterRepeat(summary *store.Summary, r result, fault blame) {
-	m.narrow(summary, fault)
+func (m *move) afterRepeat(summary *store.Summary, r result, blamed blame) {
+	m.narrow(summary, blamed)
 	// Who reported a line matters, and only a named one that we never sent is surely another system's.
-	if !m.InDoubt() && (fault == unnamed || fault == thisLine && m.voiding()) {
+	if !m.InDoubt() && (blamed == unnamed || blamed == thisLine && m.voiding()) {
 		m.DoubtSince = summary.CreatedAt
 	}
 	switch {
 	case !m.InDoubt() && summary.Lines > 1:
 		m.summarize(m.Backoff.Min)
-	case summary.Lines == 1 || fault == thisLine:
+	case summary.Lines == 1 || blamed == thisLine:
 		m.refused(r.refusal(sunat.Duplicate))
 	case len(m.questions()) == 0:
 		m.LineLimit = 1 // with nothing to ask, only SUNAT's answer to each line alone can tell
@@ -82,12 +82,12 @@ func (m *move) afterRepeat(summary *store.Summary, r result, fault blame) {
 }
 
 // narrow bounds the document's next summary, so that a line at fault ends up alone.
-func (m *move) narrow(summary *store.Summary, fault blame) {
+func (m *move) narrow(summary *store.Summary, blamed blame) {
 	m.Setbacks++
 	switch {
-	case fault == thisLine:
+	case blamed == thisLine:
 		m.LineLimit = 1
-	case fault == unnamed || m.Setbacks > halveAfter:
+	case blamed == unnamed || m.Setbacks > halveAfter:
 		m.LineLimit = (summary.Lines + 1) / 2
 	}
 }

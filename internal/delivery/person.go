@@ -88,14 +88,3 @@ func (b *book) hastenSummary(id string) error {
 	summary.NextAttemptAt = front
 	return b.tx.SaveSummary(summary, b.now)
 }
-
-// resume ends a hold that waits for a person, and has any other probe now.
-func (b *book) resume() error {
-	hold := b.hold
-	if hold.Cause == store.Unfit {
-		hold = store.Hold{}
-	} else if probes(hold) {
-		hold.ProbeAt = b.now
-	}
-	return b.saveHold(hold, nil)
-}

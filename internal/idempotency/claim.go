@@ -43,13 +43,13 @@ func Commit[T any](claim *Claim, change func(*store.Tx) (answer T, companyID str
 		if body, err = json.Marshal(answer); err != nil {
 			return err
 		}
-		return claim.Save(tx, claim.Seal(companyID, body))
+		return claim.Save(tx, companyID, body)
 	})
 	return body, err
 }
 
 // Recheck begins a transaction that serves several claims, each of which must
-// end with Seal and Save. It returns, for each claim, why it must not go on, or nil.
+// end with Save. It returns, for each claim, why it must not go on, or nil.
 func Recheck(q store.Queries, claims []*Claim) ([]error, error) {
 	stops := make([]error, len(claims))
 	var keys []store.KeyHash
@@ -100,29 +100,21 @@ func (c *Claim) against(stored *store.Response) error {
 	}
 }
 
-// Seal prepares an answer for Save, encrypted because it may hold a secret. It needs no transaction.
-func (c *Claim) Seal(companyID string, body jsontext.Value) *store.Response {
+// Save stores the answer, encrypted because it may hold a secret.
+func (c *Claim) Save(tx *store.Tx, companyID string, body jsontext.Value) error {
 	if !c.keyed {
 		return nil
 	}
-	return &store.Response{
-		Key: c.key, Fingerprint: c.fingerprint, CompanyID: companyID, Status: c.status,
-		ExpiresAt:  c.keeper.Now().Add(c.keeper.TTL),
-		SealedBody: c.keeper.Keyring.Seal(store.Pack(body), c.row()),
-	}
-}
-
-// Save stores what Seal returned.
-func (c *Claim) Save(tx *store.Tx, sealed *store.Response) error {
-	if !c.keyed {
-		return nil
-	}
+	now := c.keeper.Now()
 	if c.expired {
-		if err := tx.DropExpiredResponse(c.key, c.keeper.Now()); err != nil {
+		if err := tx.DropExpiredResponse(c.key, now); err != nil {
 			return err
 		}
 	}
-	return tx.AddResponse(sealed)
+	return tx.AddResponse(&store.Response{
+		Key: c.key, Fingerprint: c.fingerprint, CompanyID: companyID, Status: c.status,
+		ExpiresAt: now.Add(c.keeper.TTL), SealedBody: c.keeper.Keyring.Seal(store.Pack(body), c.row()),
+	})
 }
 
 func (c *Claim) replay(stored *store.Response) (Response, error) {

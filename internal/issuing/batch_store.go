@@ -51,5 +51,5 @@ func (b *batch) store(e *entry) (err error) {
 	if err := b.tx.AddDocument(row); err != nil {
 		return err
 	}
-	return e.claim.Save(b.tx, e.claim.Seal(company.ID, e.body))
+	return e.claim.Save(b.tx, company.ID, e.body)
 }

@@ -79,7 +79,7 @@ const (
 	FileRefused        AttentionCode = "file_refused"
 	Unconfirmed        AttentionCode = "unconfirmed"
 	DeadlineNear       AttentionCode = "deadline_near"
-	// The last two are about a company, not a document.
+	// No document carries the last two: one is a company's, and the other pauses a series.
 	CertificateExpiring AttentionCode = "certificate_expiring"
 	Restored            AttentionCode = "restored"
 )
