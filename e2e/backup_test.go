@@ -184,6 +184,17 @@ func TestRestoreOverADamagedDatabase(t *testing.T) {
 	}
 }
 
+func TestRestoreOverADatabaseRebuiltWithOtherPages(t *testing.T) {
+	in := newInstall(t)
+	s := in.serve()
+	s.demo().issue(factura())
+	path := in.backUp()
+	in.mustDo(s.Stop())
+	in.execSQL(`PRAGMA journal_mode = DELETE; PRAGMA page_size = 4096; VACUUM; PRAGMA journal_mode = WAL`)
+	in.run("restore", path)
+	in.isSound()
+}
+
 func TestBackupPutInPlaceByHandIsRefused(t *testing.T) {
 	in := newInstall(t)
 	in.mustDo(in.serve().Stop())

@@ -74,5 +74,7 @@ func (s *staged) suitsServerOf(ctx context.Context, other *store.File, master se
 	keyring, _ := secret.OpenKeyring(master, wrapped)
 	theirs, _ := other.SchemaVersion()
 	ours, _ := s.Read(ctx).SchemaVersion()
-	return keyring != nil && s.keyring != nil && keyring.Equal(s.keyring) && theirs == ours
+	theirPages, _ := other.PageSize()
+	ourPages, _ := s.Read(ctx).PageSize()
+	return keyring != nil && s.keyring != nil && keyring.Equal(s.keyring) && theirs == ours && theirPages == ourPages
 }

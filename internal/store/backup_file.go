@@ -41,6 +41,9 @@ func (q Queries) SchemaVersion() (int64, error) {
 	return one(q, scanValue[int64], `SELECT max(version_id) FROM goose_db_version`)
 }
 
+// PageSize is that of a SQLite database. Overwrite cannot change it for one that has been served.
+func (q Queries) PageSize() (int, error) { return one(q, scanValue[int], `PRAGMA page_size`) }
+
 // Mark says whether a SQLite file may be served. Any but InService would repeat numbers.
 type Mark int
 
