@@ -3,6 +3,7 @@ package issuing
 import (
 	"fmt"
 	"runtime/debug"
+	"sync"
 	"sync/atomic"
 
 	"github.com/go-json-experiment/json"
@@ -30,6 +31,11 @@ type signing struct {
 	err    error
 }
 
+// XML is only needed until it is packed, and would be over half of all that issuing allocates.
+type xmlBuffer struct{ unsigned, signed []byte }
+
+var xmlBuffers = sync.Pool{New: func() any { return new(xmlBuffer) }}
+
 func (s *signing) run() {
 	if s.taken.Swap(true) {
 		return
@@ -40,8 +46,11 @@ func (s *signing) run() {
 			s.err = fmt.Errorf("panic while signing: %v\n%s", reason, debug.Stack())
 		}
 	}()
-	var signed sign.Signed
-	if signed, s.err = s.certificate.Sign(ubl.Document(&s.document)); s.err != nil {
+	buffers := xmlBuffers.Get().(*xmlBuffer)
+	defer xmlBuffers.Put(buffers)
+	unsigned := ubl.DocumentOver(buffers.unsigned, &s.document)
+	signed, err := s.certificate.SignOver(buffers.signed, unsigned)
+	if buffers.unsigned, buffers.signed, s.err = unsigned.XML, signed.XML, err; err != nil {
 		return
 	}
 	s.frozen, s.err = json.Marshal(&view.Frozen{Document: s.document, Hash: signed.Hash, QR: s.document.QR(signed.Hash)})

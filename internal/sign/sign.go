@@ -53,7 +53,10 @@ const (
 
 // Sign adds an enveloped RSA-SHA256 signature. It is safe for concurrent use, and
 // the same document always gives the same bytes.
-func (c *Credential) Sign(document Unsigned) (Signed, error) {
+func (c *Credential) Sign(document Unsigned) (Signed, error) { return c.SignOver(nil, document) }
+
+// SignOver is Sign that reuses a buffer's memory, which must not be the document's.
+func (c *Credential) SignOver(buffer []byte, document Unsigned) (Signed, error) {
 	digest := sha256.Sum256(document.XML)
 	hash := base64.StdEncoding.EncodeToString(digest[:])
 
@@ -65,8 +68,10 @@ func (c *Credential) Sign(document Unsigned) (Signed, error) {
 
 	signature := signatureStart + signedInfoTag + beforeDigest + hash + afterDigest +
 		beforeValue + base64.StdEncoding.EncodeToString(value) + beforeCertificate + c.certificateBase64 + signatureEnd
-	head, tail := document.XML[:document.SignatureAt], document.XML[document.SignatureAt:]
-	return Signed{XML: bytes.Join([][]byte{[]byte(declaration), head, []byte(signature), tail}, nil), Hash: hash}, nil
+	xml := slices.Grow(buffer[:0], len(declaration)+len(document.XML)+len(signature))
+	xml = append(append(xml, declaration...), document.XML[:document.SignatureAt]...)
+	xml = append(append(xml, signature...), document.XML[document.SignatureAt:]...)
+	return Signed{XML: xml, Hash: hash}, nil
 }
 
 var errNotAsSigned = errors.New("the document is not as this program signed it")

@@ -1,6 +1,8 @@
 package ubl
 
 import (
+	"slices"
+
 	"cmp"
 	"unicode/utf8"
 
@@ -31,9 +33,12 @@ func layoutOf(t receipt.Type) *layout {
 }
 
 // Document writes a factura, a boleta or a note, with no optional attribute that SUNAT does not ask for.
-func Document(d *receipt.Document) sign.Unsigned {
+func Document(d *receipt.Document) sign.Unsigned { return DocumentOver(nil, d) }
+
+// DocumentOver is Document that reuses a buffer's memory.
+func DocumentOver(buffer []byte, d *receipt.Document) sign.Unsigned {
 	names := layoutOf(d.Type)
-	w := begin(names.root, estimateBytes(d))
+	w := begin(names.root, slices.Grow(buffer[:0], estimateBytes(d)))
 	w.currency = d.Currency
 
 	w.heading(d)

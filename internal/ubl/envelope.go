@@ -40,10 +40,10 @@ func summaryRoot(name, sunatLayout string) root {
 	return root{name, ` xmlns="` + sunatSchemas + name + `-1"` + commonPrefixes + sunatPrefix, "2.0", sunatLayout}
 }
 
-// begin writes everything up to cbc:CustomizationID, with room for about sizeBytes in all.
-func begin(outer root, sizeBytes int) *writer {
+// begin writes everything up to cbc:CustomizationID, over whatever room holds.
+func begin(outer root, room []byte) *writer {
 	const deepest = 8
-	w := &writer{xml: make([]byte, 0, sizeBytes), opened: make([]string, 0, deepest), namespaces: outer.namespaces}
+	w := &writer{xml: room[:0], opened: make([]string, 0, deepest), namespaces: outer.namespaces}
 	w.xml = append(append(append(append(w.xml, '<'), outer.name...), outer.namespaces...), '>')
 	w.opened = append(w.opened, outer.name)
 

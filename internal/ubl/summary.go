@@ -13,7 +13,7 @@ func Summary(summary *receipt.Summary) sign.Unsigned {
 	if summary.Kind == receipt.VoidedSummary {
 		outer, writeLine, lineBytes = voidedRoot, (*writer).voidedLine, 400
 	}
-	w := begin(outer, headBytes+lineBytes*len(summary.Lines))
+	w := begin(outer, make([]byte, 0, headBytes+lineBytes*len(summary.Lines)))
 	w.text("cbc:ID", summary.Label())
 	w.text("cbc:ReferenceDate", string(summary.Lines[0].Document.IssueDate))
 	w.text("cbc:IssueDate", string(summary.Date))

@@ -30,7 +30,7 @@ func TestWriterNestsPathsAndEscapes(t *testing.T) {
 }
 
 func TestWriterAllocatesNothingPerElement(t *testing.T) {
-	w := begin(invoiceRoot, 1<<20)
+	w := begin(invoiceRoot, make([]byte, 0, 1<<20))
 	if allocations := testing.AllocsPerRun(100, func() {
 		w.open("cac:Item/cac:Price")
 		w.textWith("cbc:Name", "Ñandú & hijos", attr{"schemeID", "6"})
@@ -43,7 +43,7 @@ func TestWriterAllocatesNothingPerElement(t *testing.T) {
 }
 
 func writtenWithText(outer root, text string) []byte {
-	w := begin(outer, 0)
+	w := begin(outer, nil)
 	w.textWith("cbc:Note", text, attr{"languageLocaleID", text})
 	return w.finish().XML
 }
