@@ -40,7 +40,7 @@ func (s *site) filters() []string {
 	return []string{
 		"company_id=" + s.large.id, "external_id=" + sharedExternalID, "external_id=absent",
 		"type=factura", "type=boleta", "type=debit_note", "series=B001", "series=" + retiredSeries, "series=F999",
-		"number=1", "number=5000", "status=accepted", "status=pending", "status=rejected", "status=cancelling",
+		"number=1", "number=101", "number=5000", "status=accepted", "status=pending", "status=rejected", "status=cancelling",
 		"attention=true", "attention=false", "attention=unconfirmed",
 		"customer=" + walkIn, "customer=" + regular, "customer=10000001", "customer=1",
 		"from=" + day(old), "from=" + day(s.samples[len(s.samples)-1]), "from=2999-01-01", "to=" + day(old), "to=2000-01-01",

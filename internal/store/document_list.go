@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"github.com/unavez/unavez/internal/receipt"
@@ -96,6 +97,9 @@ const (
 	passing = `SELECT id FROM documents WHERE ` + ofKind + ` AND ` + ofSale + ` AND (` + inDates + `) IS TRUE AND ` + inSpan
 )
 
+// lastLowNumber is the bound of documents_by_low_number.
+const lastLowNumber = 100
+
 // newestIDs returns the query for the ids of one page.
 func (q Queries) newestIDs(f DocumentFilter) (string, error) {
 	switch {
@@ -105,6 +109,8 @@ func (q Queries) newestIDs(f DocumentFilter) (string, error) {
 		return passing + ` AND tenant = {tenant} AND external_id = {external_id}` + newestFirst, nil
 	case f.Number != 0 && f.CompanyID != "":
 		return numbered(`= {company}`), nil
+	case f.Number != 0 && f.Number <= lastLowNumber:
+		return passing + ` AND tenant = {tenant} AND number = {number} AND number <= ` + strconv.Itoa(lastLowNumber) + newestFirst, nil
 	case f.Number != 0:
 		return numbered(`IN (SELECT id FROM companies WHERE tenant = {tenant})`), nil
 	}

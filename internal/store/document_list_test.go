@@ -93,7 +93,7 @@ func filterNear(d *store.NewDocument, stranger string, random *rand.Rand) store.
 		CompanyID: sometimes(random, d.CompanyID, d.CompanyID, stranger), ExternalID: sometimes(random, d.ExternalID, ""),
 		Name: receipt.Name{
 			Type: sometimes(random, d.Type, receipt.CreditNote, receipt.DebitNote), Series: sometimes(random, d.Series, "B001", "F00"),
-			Number: sometimes(random, d.Number, 1, 0),
+			Number: sometimes(random, d.Number, 1, 100, 101),
 		},
 		Status:    sometimes(random, d.State.Status(), receipt.Rejected, receipt.Cancelled),
 		Attention: sometimes(random, store.AnyAttention, store.NoAttention, receipt.Unconfirmed),

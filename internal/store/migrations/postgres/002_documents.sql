@@ -52,6 +52,8 @@ CREATE INDEX documents_by_company ON documents
 CREATE INDEX documents_by_customer ON documents
     (tenant, (customer || ' ' || series || ' ' || type || ' ' || status || ' ' || coalesce(attention, '')), (id || ''), issue_date, (company_id || ''))
     WHERE customer IS NOT NULL;
+-- Nearly every series has the low numbers, too many to look in one by one.
+CREATE INDEX documents_by_low_number ON documents (tenant, number, (id || '')) WHERE number <= 100;
 -- The order of the sales register, in which an export reads a month.
 CREATE INDEX documents_by_issue_date ON documents (company_id, issue_date, series, type, number);
 CREATE INDEX documents_by_attention ON documents (tenant, id) WHERE attention IS NOT NULL;
