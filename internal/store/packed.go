@@ -20,7 +20,7 @@ type Packed []byte
 //go:embed packed_dictionary.txt
 var sample []byte
 
-// S2 takes a sixth of zstd's time on a document, for a third more bytes.
+// S2 takes a quarter of zstd's time on a document, for a third more bytes.
 var dictionary = s2.MakeDict(sample, nil)
 
 // scratch spares the collector twice the input's size on each call, for an output a tenth of it.
