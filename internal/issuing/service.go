@@ -1,9 +1,10 @@
 // Package issuing turns a sale into a numbered, signed and stored document, in
 // one transaction with the answer to its Idempotency-Key.
 //
-// Numbers without gaps must be taken, and so signed, inside that transaction.
-// To keep every core signing all the same, one writer takes whichever sales are
-// waiting and issues them together, while the other cores sign.
+// Numbers without gaps must be taken inside that transaction, and the signature
+// covers the number. To keep every core signing all the same, one writer takes
+// whichever sales are waiting and issues them together, while the other cores
+// sign for that batch and the next.
 package issuing
 
 import (
