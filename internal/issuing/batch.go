@@ -40,7 +40,7 @@ func (b *batch) issue(requests []*request) error {
 	for _, r := range requests {
 		b.entries = append(b.entries, &entry{request: r})
 	}
-	steps := []func() error{b.recheckKeys, b.findCompanies, b.openBooks, b.checkExternalIDs, b.findRelated, b.number, b.storeAll}
+	steps := []func() error{b.recheckKeys, b.findCompanies, b.lockBooks, b.checkExternalIDs, b.findRelated, b.number, b.storeAll}
 	for _, step := range steps {
 		if err := step(); err != nil {
 			return err
@@ -97,56 +97,52 @@ func (b *batch) findCompanies() error {
 	})
 }
 
-// byCompany groups the going entries, in the one order in which companies are locked.
-func (b *batch) byCompany() [][]*entry {
-	groups := map[store.Scope][]*entry{}
+// lockBooks asks for all companies at once, as each later step does, since a batch may have one for each sale.
+func (b *batch) lockBooks() error {
+	b.now = b.Now()
+	wanted := map[store.Scope]bool{}
 	for _, e := range b.going() {
-		groups[e.company] = append(groups[e.company], e)
+		wanted[e.company] = true
 	}
-	return slices.SortedFunc(maps.Values(groups), func(x, y []*entry) int {
-		return cmp.Compare(x[0].company.CompanyID, y[0].company.CompanyID)
+	if len(wanted) == 0 {
+		return nil
+	}
+	companies, err := b.tx.LockCompanies(slices.Collect(maps.Keys(wanted)))
+	if err != nil {
+		return err
+	}
+	books, err := b.openBooks(b.tx.Queries, companies, b.now)
+	if err != nil {
+		return err
+	}
+	return b.each(func(e *entry) error {
+		if e.book = books[e.company]; e.book == nil {
+			return fault.Missing("company")
+		}
+		return nil
 	})
 }
 
-func (b *batch) openBooks() error {
-	b.now = b.Now()
-	for _, group := range b.byCompany() {
-		var opened *book
-		company, err := b.tx.LockCompany(group[0].company, group[0].company.CompanyID)
-		if err == nil {
-			opened, err = b.openBook(b.tx.Queries, company, b.now)
-		}
-		if err != nil && !fault.Is(err, fault.NotFound) {
-			return err
-		}
-		for _, e := range group {
-			e.book, e.stop = opened, err
-		}
-	}
-	return nil
-}
-
 func (b *batch) checkExternalIDs() error {
-	for _, group := range b.byCompany() {
-		var ids []string
-		for _, e := range group {
-			if e.externalID() != "" {
-				ids = append(ids, e.externalID())
-			}
-		}
-		holders, err := b.tx.ExternalIDHolders(group[0].company, ids)
-		if err != nil {
-			return err
-		}
-		for _, e := range group {
-			if holder := holders[e.externalID()]; holder != "" {
-				refusal := fault.New(fault.ExternalIDConflict, "This external_id already has the document in document_id. Use that document; another sale needs another external_id.")
-				refusal.DocumentID = holder
-				e.stop = refusal
-			}
+	var ids []store.ExternalID
+	for _, e := range b.going() {
+		if e.externalID() != "" {
+			ids = append(ids, store.ExternalID{Company: e.company, Name: e.externalID()})
 		}
 	}
-	return nil
+	holders, err := b.tx.ExternalIDHolders(ids...)
+	if err != nil {
+		return err
+	}
+	return b.each(func(e *entry) error {
+		holder := holders[store.ExternalID{Company: e.company, Name: e.externalID()}]
+		if holder == "" {
+			return nil
+		}
+		refusal := fault.New(fault.ExternalIDConflict, "This external_id already has the document in document_id. Use that document; another sale needs another external_id.")
+		refusal.DocumentID = holder
+		return refusal
+	})
 }
 
 // findRelated reads what each sale points at. Of the sales that want the same

@@ -1,6 +1,7 @@
 package issuing
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -19,19 +20,31 @@ type book struct {
 	setting receipt.Setting
 }
 
-func (s *Service) openBook(q store.Queries, company *store.Company, now time.Time) (b *book, err error) {
-	// A document shows no less than a second, so a draft stays good within one.
-	b = &book{company: company, setting: receipt.Setting{
-		Now: now.Truncate(time.Second), Issuer: company.Issuer, BySummary: company.BoletaDelivery == store.BySummary, Rates: s.Rates,
-	}}
-	if b.series, err = q.Series(company.ID); err != nil {
+func (s *Service) openBooks(q store.Queries, companies []*store.Company, now time.Time) (map[store.Scope]*book, error) {
+	books, byID := map[store.Scope]*book{}, map[string]*book{}
+	if len(companies) == 0 {
+		return books, nil
+	}
+	for _, company := range companies {
+		credentials, err := s.Accounts.Credentials(q, company)
+		if err != nil {
+			return nil, err
+		}
+		// A document shows no less than a second, so a draft stays good within one.
+		b := &book{company: company, credentials: credentials, setting: receipt.Setting{
+			Now: now.Truncate(time.Second), Issuer: company.Issuer, BySummary: company.BoletaDelivery == store.BySummary, Rates: s.Rates,
+		}}
+		books[company.Scope()], byID[company.ID] = b, b
+	}
+	everySeries, err := q.Series(slices.Collect(maps.Keys(byID))...)
+	if err != nil {
 		return nil, err
 	}
-	for _, series := range b.series {
-		b.setting.Series = append(b.setting.Series, series.Series)
+	for _, series := range everySeries {
+		b := byID[series.CompanyID]
+		b.series, b.setting.Series = append(b.series, series), append(b.setting.Series, series.Series)
 	}
-	b.credentials, err = s.Accounts.Credentials(q, company)
-	return b, err
+	return books, nil
 }
 
 func (b *book) settingFor(q store.Queries, sale *receipt.Sale) (_ *receipt.Setting, err error) {

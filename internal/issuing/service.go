@@ -118,11 +118,11 @@ func (s *Service) Preview(ctx context.Context, scope store.Scope, sale input.Bod
 	if err != nil {
 		return nil, err
 	}
-	book, err := s.openBook(q, company, s.Now())
+	books, err := s.openBooks(q, []*store.Company{company}, s.Now())
 	if err != nil {
 		return nil, err
 	}
-	setting, err := book.settingFor(q, &sale.Value)
+	setting, err := books[company.Scope()].settingFor(q, &sale.Value)
 	if err != nil {
 		return nil, err
 	}

@@ -53,9 +53,20 @@ func (q Queries) AnyCompany(id string) (*Company, error) {
 }
 
 // LockCompany is Company, and also keeps every other writer away from the
-// company's series and documents. Lock several in the order of their ids.
+// company's series and documents.
 func (tx *Tx) LockCompany(scope Scope, id string) (*Company, error) {
 	return visible(scope)(one(tx.Queries, scanCompany, selectCompanies+` WHERE id = $1 AND tenant = $2`+tx.rowLock(), id, scope.Tenant))
+}
+
+// LockCompanies locks those that exist of at least one, always in the order of their ids.
+func (tx *Tx) LockCompanies(companies []Scope) ([]*Company, error) {
+	w, ids, owned := &where{}, make([]string, len(companies)), make([]string, len(companies))
+	for i, company := range companies {
+		ids[i], owned[i] = company.CompanyID, company.CompanyID+" "+string(company.Tenant)
+	}
+	among(w, "id", ids)
+	among(w, "id || ' ' || tenant", owned) // so that nobody can hold up another tenant's company
+	return all(tx.Queries, scanCompany, selectCompanies+w.String()+` ORDER BY id`+tx.rowLock(), w.args...)
 }
 
 func visible(scope Scope) func(*Company, error) (*Company, error) {

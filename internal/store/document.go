@@ -1,6 +1,7 @@
 package store
 
 import (
+	"strconv"
 	"strings"
 	"time"
 
@@ -90,27 +91,32 @@ func (q Queries) DocumentByName(companyID string, name receipt.Name) (*Document,
 		companyID, name.Series, name.Type, name.Number)
 }
 
-// ExternalIDHolders maps each of the external ids that a company's unrejected
-// document holds to that document's id.
-func (q Queries) ExternalIDHolders(company Scope, externalIDs []string) (map[string]string, error) {
-	holders := map[string]string{}
-	if len(externalIDs) == 0 {
+// ExternalID is a caller's name for a sale of one company.
+type ExternalID struct {
+	Company Scope
+	Name    string
+}
+
+// ExternalIDHolders maps each external id that an unrejected document holds to that document's id.
+func (q Queries) ExternalIDHolders(wanted ...ExternalID) (map[ExternalID]string, error) {
+	holders := map[ExternalID]string{}
+	if len(wanted) == 0 {
 		return holders, nil
+	}
+	w, rows := &where{}, make([]string, len(wanted))
+	for i, id := range wanted {
+		rows[i] = "(" + strconv.Itoa(i) + ", " + w.bind(id.Company.Tenant) + ", " + w.bind(id.Name) + ", " + w.bind(id.Company.CompanyID) + ")"
 	}
 	// As documents_by_external_id has it. With the bare column, a young table makes the company's indexes look as good.
 	// One probe for each: given IN and a young table, PostgreSQL reads all of the tenant's.
-	w := company.where("company_id || ''")
-	w.add("external_id = wanted.column1 AND status <> 'rejected'")
-	rows := make([]string, len(externalIDs))
-	for i, id := range externalIDs {
-		rows[i] = "(" + w.bind(id) + ")"
-	}
-	query := `SELECT column1, (SELECT id FROM documents` + w.String() + `) FROM (VALUES ` + strings.Join(rows, ", ") + `) AS wanted`
-	return holders, q.reader.query(query, w.args, func(r row) error {
-		var externalID, id string
-		err := r.Scan(&externalID, optional{&id})
-		if id != "" {
-			holders[externalID] = id
+	return holders, q.reader.query(`SELECT column1, (SELECT id FROM documents
+			WHERE tenant = column2 AND external_id = column3 AND company_id || '' = column4 AND status <> 'rejected')
+		FROM (VALUES `+strings.Join(rows, ", ")+`) AS wanted`, w.args, func(r row) error {
+		var i int
+		var holder string
+		err := r.Scan(&i, optional{&holder})
+		if holder != "" {
+			holders[wanted[i]] = holder
 		}
 		return err
 	})

@@ -22,9 +22,11 @@ func scanSeries(r row) (*Series, error) {
 	return s, r.Scan(s.fields()...)
 }
 
-// Series lists a company's series, oldest first.
-func (q Queries) Series(companyID string) ([]*Series, error) {
-	return all(q, scanSeries, `SELECT `+seriesColumns+` FROM series WHERE company_id = $1 ORDER BY position`, companyID)
+// Series lists those of at least one company, each company's oldest first.
+func (q Queries) Series(companyIDs ...string) ([]*Series, error) {
+	w := &where{}
+	among(w, "company_id", companyIDs)
+	return all(q, scanSeries, `SELECT `+seriesColumns+` FROM series`+w.String()+` ORDER BY position`, w.args...)
 }
 
 // SaveSeries creates or updates a series of a locked company.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -97,8 +96,11 @@ func TestIndexesHaveTheLastWord(t *testing.T) {
 		if err := add(db, second); err != nil {
 			t.Errorf("a rejected document kept its external id: %v", err)
 		}
-		holders, err := db.Read(t.Context()).ExternalIDHolders(company.Scope(), []string{"sale", "other"})
-		if err != nil || len(holders) != 1 || holders["sale"] != second.ID {
+		held := store.ExternalID{Company: company.Scope(), Name: "sale"}
+		holders, err := db.Read(t.Context()).ExternalIDHolders(store.ExternalID{Company: company.Scope(), Name: "other"}, held,
+			store.ExternalID{Company: store.Scope{Tenant: company.Tenant, CompanyID: "another"}, Name: "sale"},
+			store.ExternalID{Company: store.Scope{Tenant: "test/another", CompanyID: company.ID}, Name: "sale"})
+		if err != nil || len(holders) != 1 || holders[held] != second.ID {
 			t.Errorf("holders are %v, %v", holders, err)
 		}
 	})
@@ -198,9 +200,22 @@ func TestExternalIDsAreProbedEvenInAYoungTable(t *testing.T) {
 	storetest.OnBothEngines(t, func(t *testing.T, db *store.DB) {
 		var plan string
 		q := db.Read(t.Context()).Explaining(func(seen string) { plan = seen })
-		_, err := q.ExternalIDHolders(addCompany(t, db, "one").Scope(), strings.Fields("a b c d e f g h i j k l m n o p"))
+		_, err := q.ExternalIDHolders(slices.Repeat([]store.ExternalID{{Company: addCompany(t, db, "one").Scope(), Name: "sale"}}, 16)...)
 		if err != nil || !probe.MatchString(plan) {
 			t.Errorf("%v, with the plan\n%s", err, plan)
 		}
+	})
+}
+
+func TestCompaniesAreLockedInOrderAndOnlyByTheirTenant(t *testing.T) {
+	storetest.OnBothEngines(t, func(t *testing.T, db *store.DB) {
+		first, second, third := addCompany(t, db, "one"), addCompany(t, db, "two"), addCompany(t, db, "three")
+		storetest.Write(t, db, func(tx *store.Tx) error {
+			locked, err := tx.LockCompanies([]store.Scope{third.Scope(), {Tenant: first.Tenant, CompanyID: second.ID}, first.Scope()})
+			if len(locked) != 2 || locked[0].ID != first.ID || locked[1].ID != third.ID {
+				t.Errorf("locked %+v", locked)
+			}
+			return err
+		})
 	})
 }

@@ -120,8 +120,9 @@ func (v *visit) issue(sale receipt.Sale, replaced *store.Document) error {
 	})
 	switch {
 	case isReuse(err):
-		holders, lookErr := v.read().ExternalIDHolders(v.scope(), []string{*sale.ExternalID})
-		fault.From(err).DocumentID = holders[*sale.ExternalID]
+		id := store.ExternalID{Company: v.scope(), Name: *sale.ExternalID}
+		holders, lookErr := v.read().ExternalIDHolders(id)
+		fault.From(err).DocumentID = holders[id]
 		return cmp.Or(lookErr, err)
 	case err != nil:
 		return err
