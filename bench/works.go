@@ -27,6 +27,8 @@ func works() []work {
 		{"A4 PDF, 5 lines", target{ratio: 0.5}, rig.APIOnly, reading(2000, 5, documentPath("/pdf"))},
 		{"Issued and accepted by the built-in simulator", target{ratio: 0.35}, rig.Setup{}, accepting("factura")},
 		{"5 lines, one client alone", target{p50InSignatures: 3}, rig.APIOnly, issuing(1, 5)},
+		{"5 lines, 40 companies, SQLite", target{}, rig.APIOnly, issuingForCompanies(40)},
+		{"5 lines, 40 companies, PostgreSQL", target{}, onPostgres, issuingForCompanies(40)},
 		{"Credit note for a whole factura", target{}, rig.APIOnly, crediting},
 		{"Issued and accepted, PostgreSQL", target{}, rig.Setup{Postgres: true}, accepting("factura")},
 		{"Boletas issued and accepted by daily summary", target{}, promptSummaries, summarizing},

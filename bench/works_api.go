@@ -1,11 +1,14 @@
 package main
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"net/http"
 	"strconv"
 	"time"
 
 	"github.com/unavez/unavez/bench/rig"
+	"github.com/unavez/unavez/internal/receipt"
 )
 
 // warmUp fills caches and pools before a load is timed.
@@ -20,6 +23,32 @@ func (s *server) steady(workers int, request func(c *rig.Conn, n int) ([]byte, e
 func issuing(workers, lines int) func(*server) (timedPart, error) {
 	return func(s *server) (timedPart, error) {
 		return s.steady(workers, posting("/v1/documents", rig.NewSales("factura", lines)))
+	}
+}
+
+// issuingForCompanies gives each sale to any of some new companies.
+func issuingForCompanies(count int) func(*server) (timedPart, error) {
+	return func(s *server) (timedPart, error) {
+		for n, added := 0, 0; added < count; n++ {
+			ruc := fmt.Sprintf("201%08d", n)
+			if !receipt.ValidRUC(ruc) {
+				continue
+			}
+			added++
+			_, err := s.Conns[0].Post("/v1/companies", `{"ruc":"`+ruc+`","legal_name":"EMPRESA DE PRUEBA S.A.C.",
+				"address":{"street":"Av. Ejemplo 123","ubigeo":"150101","district":"Lima","province":"Lima","department":"Lima"}}`)
+			if err != nil {
+				return nil, err
+			}
+		}
+		companies, err := s.List("/v1/companies?limit=" + strconv.Itoa(count))
+		if err != nil {
+			return nil, err
+		}
+		bodies := rig.NewSales("factura", 5)
+		return s.steady(rig.Clients, func(c *rig.Conn, n int) ([]byte, error) {
+			return c.Post("/v1/documents", `{"company_id":"`+companies[rand.N(count)].ID+`",`+bodies.Body(n, rig.FreshName())[1:])
+		})
 	}
 }
 

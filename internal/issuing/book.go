@@ -30,9 +30,8 @@ func (s *Service) openBooks(q store.Queries, companies []*store.Company, now tim
 		if err != nil {
 			return nil, err
 		}
-		// A document shows no less than a second, so a draft stays good within one.
 		b := &book{company: company, credentials: credentials, setting: receipt.Setting{
-			Now: now.Truncate(time.Second), Issuer: company.Issuer, BySummary: company.BoletaDelivery == store.BySummary, Rates: s.Rates,
+			Now: toSecond(now), Issuer: company.Issuer, BySummary: company.BoletaDelivery == store.BySummary, Rates: s.Rates,
 		}}
 		books[company.Scope()], byID[company.ID] = b, b
 	}
@@ -46,6 +45,9 @@ func (s *Service) openBooks(q store.Queries, companies []*store.Company, now tim
 	}
 	return books, nil
 }
+
+// toSecond drops what no document shows, so that a draft stays good within its second.
+func toSecond(now time.Time) time.Time { return now.Truncate(time.Second) }
 
 func (b *book) settingFor(q store.Queries, sale *receipt.Sale) (_ *receipt.Setting, err error) {
 	setting := b.setting

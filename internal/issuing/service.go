@@ -45,8 +45,10 @@ type Service struct {
 	// Cores is how many documents may be signed at once. Zero counts as one.
 	Cores int
 
-	line    together.Line[*request]
-	signers *signers
+	line together.Line[*request]
+	// Only the writer uses these. lastBooks serve for guessing, and decide nothing.
+	signers   *signers
+	lastBooks map[address]*book
 }
 
 // request is a sale that waits for the writer.
