@@ -39,7 +39,7 @@ func (s *Service) signedDocument(q store.Queries, c *call) ([]byte, error) {
 	if d.CredentialsID == c.credentialsID {
 		return d.Body.XML([]byte(c.certificate.Base64()))
 	}
-	xml, err := q.DocumentXML(d.ID)
+	xml, err := q.DocumentXML(&d.Document)
 	if err != nil || c.certificate.Signed(xml) {
 		return xml, err
 	}

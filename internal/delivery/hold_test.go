@@ -99,7 +99,7 @@ func TestUnfitCertificateSpendsOneNumberAndTheRestAreSignedAgain(t *testing.T) {
 	t.Parallel()
 	s := newWorld(t).openShop(store.Individually)
 	ids := s.issueMany(10, aFactura)
-	signed := func(id string) []byte { return must(s.read().DocumentXML(id))(t) }
+	signed := func(id string) []byte { return must(s.read().DocumentXML(must(s.read().AnyDocument(id))(t)))(t) }
 	left, unsent := signed(ids[0]), signed(ids[2])
 	s.follow(script{dropped, says("2325"), well, well, says("2325")})
 	s.runFor(time.Hour)

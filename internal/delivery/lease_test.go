@@ -94,7 +94,7 @@ func TestAfterARestoreAllIsReconciledAndNoSummaryNameReturns(t *testing.T) {
 		note := s.issue(creditOf(factura))
 		// What the lost database went on to do.
 		s.Endpoints.channel(s.company(), must(s.accounts.Credentials(s.read(), s.company()))(t).Login).
-			SendBill(t.Context(), s.document(factura).FileName(), must(s.read().DocumentXML(factura))(t))
+			SendBill(t.Context(), s.document(factura).FileName(), must(s.read().DocumentXML(must(s.read().AnyDocument(factura))(t)))(t))
 		s.rivalSummarizes(1)
 
 		s.pass(time.Hour)

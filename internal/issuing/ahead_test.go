@@ -157,7 +157,7 @@ func (s *shop) wantSigned(t *testing.T, name receipt.Name, externalID, shows str
 	if row == nil || row.ExternalID != externalID {
 		t.Fatalf("%s is %+v, %v", name.Label(), row, err)
 	}
-	xml, err := q.DocumentXML(row.ID)
+	xml, err := q.DocumentXML(row)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -61,15 +61,13 @@ const (
 	certificateColumn = `(SELECT base64 FROM certificates WHERE certificates.credentials_id = documents.credentials_id)`
 )
 
-// DocumentXML returns the signed bytes.
-func (q Queries) DocumentXML(id string) ([]byte, error) {
-	return one(q, func(r row) ([]byte, error) {
-		var body, certificate []byte
-		if err := r.Scan(&body, &certificate); err != nil {
-			return nil, err
-		}
-		return Body(body).XML(certificate)
-	}, `SELECT `+bodyColumn+`, `+certificateColumn+` FROM documents WHERE id = $1`, id)
+// DocumentXML returns the signed bytes of a document as it was read.
+func (q Queries) DocumentXML(d *Document) ([]byte, error) {
+	certificate, err := one(q, scanValue[[]byte], `SELECT base64 FROM certificates WHERE credentials_id = $1`, d.CredentialsID)
+	if err != nil {
+		return nil, err
+	}
+	return d.Body.XML(certificate)
 }
 
 // ReplaceSignature stores the body of a document that was never sent, signed with other credentials.

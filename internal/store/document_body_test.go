@@ -25,7 +25,7 @@ func TestXMLGetsBackTheCertificateThatLastSignedIt(t *testing.T) {
 			return errors.Join(tx.AddCertificate(d.CredentialsID, first), tx.AddCertificate("cre2", second), tx.AddDocument(d))
 		})
 		readsAs := func(certificate string) {
-			if xml, err := db.Read(t.Context()).DocumentXML(d.ID); !bytes.Equal(xml, signedWith(certificate)) {
+			if xml, err := storedXML(db.Read(t.Context()), d.ID); !bytes.Equal(xml, signedWith(certificate)) {
 				t.Errorf("got %s, %v", xml, err)
 			}
 			if got, err := d.Body.Content(); string(got) != content {
@@ -38,4 +38,12 @@ func TestXMLGetsBackTheCertificateThatLastSignedIt(t *testing.T) {
 		})
 		readsAs(second)
 	})
+}
+
+func storedXML(q store.Queries, id string) ([]byte, error) {
+	d, err := q.AnyDocument(id)
+	if d == nil {
+		return nil, err
+	}
+	return q.DocumentXML(d)
 }

@@ -62,7 +62,7 @@ func TestDocumentComesBackWholeAndOnlyToItsScope(t *testing.T) {
 		if diff := cmp.Diff(&written.Document, read); err != nil || diff != "" {
 			t.Errorf("error %v, difference %s", err, diff)
 		}
-		if xml, err := q.DocumentXML(written.ID); string(xml) != "<Invoice/>" {
+		if xml, err := storedXML(q, written.ID); string(xml) != "<Invoice/>" {
 			t.Errorf("XML is %q, %v", xml, err)
 		}
 		for _, scope := range []store.Scope{stranger.Scope(), {Tenant: stranger.Tenant}, {Tenant: company.Tenant, CompanyID: stranger.ID}} {

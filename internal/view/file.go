@@ -37,7 +37,7 @@ func (f File) Send(w http.ResponseWriter) {
 
 // XML returns a document's signed bytes.
 func XML(q store.Queries, d *store.Document) (File, error) {
-	xml, err := q.DocumentXML(d.ID)
+	xml, err := q.DocumentXML(d)
 	return File{d.FileName() + ".xml", XMLType, xml}, err
 }
 
