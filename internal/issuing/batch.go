@@ -97,7 +97,7 @@ func (b *batch) findCompanies() error {
 	})
 }
 
-// lockBooks asks for all companies at once, as each later step does, since a batch may have one for each sale.
+// lockBooks asks for all companies at once, since a batch may have one for each sale.
 func (b *batch) lockBooks() error {
 	b.now = b.Now()
 	wanted := map[store.Scope]bool{}

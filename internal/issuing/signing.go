@@ -50,9 +50,11 @@ func (s *signing) run() {
 	defer xmlBuffers.Put(buffers)
 	unsigned := ubl.DocumentOver(buffers.unsigned, &s.document)
 	signed, err := s.certificate.SignOver(buffers.signed, unsigned)
-	if buffers.unsigned, buffers.signed, s.err = unsigned.XML, signed.XML, err; err != nil {
+	if err != nil {
+		s.err = err
 		return
 	}
+	buffers.unsigned, buffers.signed = unsigned.XML, signed.XML
 	s.frozen, s.err = json.Marshal(&view.Frozen{Document: s.document, Hash: signed.Hash, QR: s.document.QR(signed.Hash)})
 	s.hash, s.body = signed.Hash, store.PackBody(s.frozen, signed.XML)
 }
